@@ -6,16 +6,17 @@ use super::{Event, Interpreter, Observer, OriginId, Outcome, Stage, State, Verdi
 
 impl Interpreter<'_> {
     /// Pauses for a choice. With one option it is taken, and with none the event goes on.
+    #[inline(never)]
     pub(super) fn offer_choice(
         &mut self,
         event: Event,
-        index: usize,
+        index: u32,
         state: &mut State,
         run: &mut Run,
         observer: &mut impl Observer,
     ) -> Step {
         let rules = self.rules;
-        let rule = &rules.on(event)[index];
+        let rule = &rules.on(event)[index as usize];
         let onward = if event == Event::Stuck { Step::List(index + 1) } else { Step::Rules(event, index + 1) };
         let Some(choice) = &rule.choice else { return onward };
         let mut guards = rules.actions[choice.options.clone()].iter().flat_map(|option| &option.guards);
@@ -26,38 +27,44 @@ impl Interpreter<'_> {
             return step;
         }
         let chooser = self.seat(&choice.chooser, state, Scope::of(state)).unwrap_or(state.mover);
-        state.stage = Stage::Choice { event, rule: index as u32, chooser };
-        let mut options = self.spare_lists.pop().unwrap_or_default();
+        state.stage = Stage::Choice { event, rule: index, chooser };
+        // A look ahead leaves the listed moves alone.
+        let spare = run.horizon.map(|_| self.spare_lists.pop().unwrap_or_default());
+        let mut options = spare.unwrap_or_else(|| std::mem::take(&mut self.legal));
         self.generate(state, &mut options);
-        let step = match options[..] {
+        let (count, first) = (options.len(), options.first().copied());
+        match run.horizon {
+            Some(_) => self.spare_lists.push(options),
+            None => self.legal = options,
+        }
+        match first {
             _ if self.fuel < 0 => onward,
-            [] => {
+            None => {
                 state.stage = Stage::Move;
                 onward
             }
-            [only] => self.begin(state, only, observer),
-            _ => {
-                if run.horizon.is_none() {
-                    std::mem::swap(&mut self.legal, &mut options);
-                }
-                Step::Halt(Halt::Reached)
-            }
-        };
-        self.spare_lists.push(options);
-        step
+            Some(only) if count == 1 => self.begin(state, only, observer),
+            Some(_) => Step::Halt(Halt::Reached),
+        }
     }
 
     /// Waits for a move. A stuck player's rules run one by one, until one gives him a move.
-    pub(super) fn list_or_unstick(&mut self, from: usize, state: &mut State, observer: &mut impl Observer) -> Step {
+    #[inline(always)]
+    pub(super) fn list_or_unstick(&mut self, from: u32, state: &mut State, observer: &mut impl Observer) -> Step {
         let mut legal = std::mem::take(&mut self.legal);
         self.generate(state, &mut legal);
         self.legal = legal;
         if !self.legal.is_empty() || self.fuel < 0 {
             return Step::Halt(Halt::Reached);
         }
-        for index in from..self.rules.on(Event::Stuck).len() {
-            if self.applies(Event::Stuck, index, state) {
-                return self.act(Event::Stuck, index, state, observer).unwrap_or(Step::List(index + 1));
+        self.unstick(from, state, observer)
+    }
+
+    #[inline(never)]
+    fn unstick(&mut self, from: u32, state: &mut State, observer: &mut impl Observer) -> Step {
+        for (index, rule) in (0..).zip(&self.fused.events[Event::Stuck as usize]).skip(from as usize) {
+            if rule.applies(self, state) {
+                return self.act(Event::Stuck, index, rule, state, observer).unwrap_or(Step::List(index + 1));
             }
         }
         // The compiler always ends the list with a rule that settles the matter.

@@ -40,6 +40,14 @@ impl CountSet {
         (!self.even && !self.odd && self.ranges.iter().all(is_small)).then_some(self.small)
     }
 
+    /// The least and the greatest member, if all between them are members too.
+    pub fn as_range(&self) -> Option<(i32, i32)> {
+        match self.ranges[..] {
+            [(low, high)] if low <= high && !self.even && !self.odd => Some((low, high)),
+            _ => None,
+        }
+    }
+
     #[cold]
     fn search(&self, count: i32) -> bool {
         let by_parity = count > 0 && if count % 2 == 0 { self.even } else { self.odd };

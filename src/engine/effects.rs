@@ -2,8 +2,8 @@
 
 use super::interpreter::Scope;
 use super::{
-    Direction, Effect, Entry, Happening, Interpreter, Number, Observer, Place, Places, RegisterId, Seat, Slot, State,
-    Target, Value, Verdict, Who,
+    Direction, Effect, Entry, Happening, Interpreter, Number, Observer, Place, Places, Seat, Slot, State, Target,
+    Value, Verdict,
 };
 
 /// What play does after an effect. Anything but `Go` stops the event.
@@ -100,6 +100,7 @@ impl Interpreter<'_> {
                 return flow;
             }
             Effect::ForEachSeat(first, effects) => {
+                let first = self.seat(first, state, scope);
                 return self.for_each_seat(first, state, scope, |this, state, scope| {
                     this.perform(effects, state, scope, observer)
                 });
@@ -168,25 +169,13 @@ impl Interpreter<'_> {
         };
         if let Some(cell) = self.cell(slot, state, scope) {
             let (Slot::Game(register) | Slot::Seat(register, _) | Slot::Hole(register, _)) = *slot;
-            Self::write(register, cell, value, state, observer);
+            if std::mem::replace(&mut state.cells[cell], value) != value {
+                observer.see(Happening::Set { register, value }, state);
+            }
         }
     }
 
-    #[inline(always)]
-    pub(super) fn write(
-        register: RegisterId,
-        cell: usize,
-        value: i32,
-        state: &mut State,
-        observer: &mut impl Observer,
-    ) {
-        if std::mem::replace(&mut state.cells[cell], value) != value {
-            observer.see(Happening::Set { register, value }, state);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn give(&self, place: Place, owner: Option<Seat>, state: &mut State, observer: &mut impl Observer) {
+    fn give(&self, place: Place, owner: Option<Seat>, state: &mut State, observer: &mut impl Observer) {
         let cell = self.rules.kept.owner.and_then(|register| self.rules.hole_cell(register, place));
         if cell
             .is_some_and(|cell| std::mem::replace(&mut state.cells[cell], Seat::encode(owner)) != Seat::encode(owner))
@@ -195,20 +184,21 @@ impl Interpreter<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn for_each_seat(
         &mut self,
-        first: &Who,
+        first: Option<Seat>,
         state: &mut State,
         scope: Scope,
         mut act: impl FnMut(&mut Self, &mut State, Scope) -> Flow,
     ) -> Flow {
-        let first = self.seat(first, state, scope).unwrap_or(scope.me);
-        for seat in self.rules.board.seats_from(first) {
+        let (board, mut seat) = (&self.rules.board, first.unwrap_or(scope.me));
+        for _ in 0..board.seats {
             let flow = act(self, state, scope.from(seat));
-            if flow != Flow::Go || self.fuel < 0 {
+            if flow != Flow::Go || !self.spend(2) {
                 return flow;
             }
+            seat = board.after(seat);
         }
         Flow::Go
     }
@@ -251,8 +241,8 @@ impl Interpreter<'_> {
     }
 
     /// Moves up to `most` seeds between two places, `None` being the hand.
-    #[inline]
-    fn shift(
+    #[inline(always)]
+    pub(super) fn shift(
         &mut self,
         from: Option<Place>,
         to: Option<Place>,
@@ -291,17 +281,33 @@ impl Interpreter<'_> {
         scope: Scope,
         observer: &mut impl Observer,
     ) {
-        let (store, mut short) = (self.rules.board.store(scope.me), false);
+        let mut goes_on = true;
         self.for_each(places, state, scope, |this, state, place| {
-            let wanted = this.number(amount, state, scope.at(place)).saturating_sub(state.seeds(place));
-            short |= wanted > state.seeds(store);
-            if partly || !short {
-                this.shift(Some(store), Some(place), wanted, None, state, observer);
-            }
+            let amount = this.number(amount, state, scope.at(place));
+            goes_on = goes_on && this.top_up(place, amount, partly, scope.me, state, observer);
         });
     }
 
-    /// Takes seeds into the hand and readies the cursor for a lap.
+    /// Brings a place up to an amount from a seat's store, and says whether the filling goes on.
+    #[inline(always)]
+    pub(super) fn top_up(
+        &mut self,
+        place: Place,
+        amount: i32,
+        partly: bool,
+        seat: Seat,
+        state: &mut State,
+        observer: &mut impl Observer,
+    ) -> bool {
+        let (store, wanted) = (self.rules.board.store(seat), amount.saturating_sub(state.seeds(place)));
+        let goes_on = partly || wanted <= state.seeds(store);
+        if goes_on {
+            self.shift(Some(store), Some(place), wanted, None, state, observer);
+        }
+        goes_on
+    }
+
+    /// Takes seeds into the hand for a lap.
     fn gather(
         &mut self,
         places: Option<&Places>,
@@ -315,17 +321,18 @@ impl Interpreter<'_> {
             Entry::After(places) | Entry::Into(places) => self.first(places, state, scope),
         };
         let mut first = None;
-        let mut lift = |state: &mut State, place: Place| {
-            first = first.or(Some(place));
-            let seeds = std::mem::take(&mut state.cells[place.index()]);
-            state.cursor.hand += seeds;
-            if seeds > 0 {
-                observer.see(Happening::Lifted { place, seeds }, state);
-            }
-        };
         if let Some(places) = places {
-            self.for_each(places, state, scope, |_, state, place| lift(state, place));
+            self.for_each(places, state, scope, |_, state, place| {
+                first = first.or(Some(place));
+                state.lift(place, state.seeds(place), observer);
+            });
         }
+        self.set_off(first, named, matches!(entry, Entry::Into(_)), state)
+    }
+
+    /// Readies the cursor to sow the hand after a named place, or into it, or else after the first one lifted.
+    #[inline(always)]
+    pub(super) fn set_off(&self, first: Option<Place>, named: Option<Place>, into: bool, state: &mut State) -> Flow {
         if state.cursor.hand == 0 {
             return Flow::Go;
         }
@@ -334,7 +341,7 @@ impl Interpreter<'_> {
         let start = named.or(first).or(state.cursor.here.some()).unwrap_or(self.rules.board.store(state.mover));
         state.cursor.here = start;
         state.cursor.lap_origin = start;
-        state.cursor.poised = named.is_some() && matches!(entry, Entry::Into(_));
+        state.cursor.poised = named.is_some() && into;
         Flow::Sow
     }
 }

@@ -102,7 +102,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn score_of(&mut self, state: &State, seat: Seat) -> i32 {
-        if self.fuel < 0 { 0 } else { (self.fused.score)(self, state, Scope { me: seat, it: Place::NONE }) }
+        if self.fuel < 0 { 0 } else { self.fused.score.get(self, state, Scope { me: seat, it: Place::NONE }) }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The positions that a game has passed through, for rules about repetition.
 
 use super::key::Key;
+use super::lanes::pack;
 use super::{Rules, Seat, State};
 
 /// Fingerprints of earlier positions. It stays empty unless the rules ask about repetition.
@@ -58,12 +59,12 @@ impl History {
             let wide = Key::default().with_cells(&state.cells).done();
             return self.enter_bytes([wide].into_iter(), state.mover, state.round);
         }
-        let chunk = |cells: &[i32]| {
-            let mut bytes = [0; 16];
-            bytes.iter_mut().zip(cells).for_each(|(byte, &cell)| *byte = cell as u8);
-            u128::from_le_bytes(bytes)
-        };
-        self.enter_bytes(state.cells.chunks(16).map(chunk), state.mover, state.round)
+        let (whole, rest) = state.cells.as_chunks();
+        let last = (!rest.is_empty()).then(|| match state.cells.last_chunk() {
+            Some(last) => pack(last) >> (8 * (16 - rest.len())),
+            None => rest.iter().rev().fold(0, |word, &cell| word << 8 | cell as u128),
+        });
+        self.enter_bytes(whole.iter().map(pack).chain(last), state.mover, state.round)
     }
 
     /// As [`History::enter`], for cells that are given as bytes, sixteen at a time.

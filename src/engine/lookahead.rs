@@ -84,6 +84,10 @@ impl Interpreter<'_> {
         found
     }
 
+    pub(super) fn anyone_else_can_move(&mut self, state: &State) -> bool {
+        self.rules.board.seats_from(state.mover).skip(1).any(|seat| self.has_move(seat, None, state))
+    }
+
     pub(super) fn push_threatened(&mut self, seat: Seat, state: &State) {
         let push = |this: &mut Interpreter, state: &State, scope| {
             this.imagine(Horizon::Lap, state, |this, after, _| this.select(&super::Places::Taken, after, scope));

@@ -4,7 +4,9 @@ use std::hash::Hash;
 
 use super::key::Key;
 use super::packed::{Packed, Plan};
-use super::{Happening, History, Interpreter, Move, Observer, OriginId, Outcome, Place, Rules, Seat, Silent, State};
+use super::{
+    Grain, Happening, History, Interpreter, Move, Observer, OriginId, Outcome, Place, Rules, Seat, Silent, State,
+};
 
 /// Plays one ruleset. Every machine gives the same moves, in the same order, with the same results.
 ///
@@ -134,7 +136,7 @@ impl Clone for General<'_> {
 struct Tallying<'t, T>(&'t mut T);
 
 impl<T: Tally> Observer for Tallying<'_, T> {
-    const DROPS: bool = false;
+    const GRAIN: Grain = Grain::Rules;
 
     #[inline(always)]
     fn see(&mut self, happening: Happening, _: &State) {

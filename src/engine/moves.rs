@@ -33,11 +33,13 @@ pub enum Refusal {
 
 impl<'r> Interpreter<'r> {
     /// Fills `moves`. The cursor is borrowed to try each move on, and put back.
+    #[inline(always)]
     pub(super) fn generate(&mut self, state: &mut State, moves: &mut Vec<Move>) {
         self.generate_enough(state, moves, false);
     }
 
     /// As [`Interpreter::generate`], but if `one_will_do` it may stop once it has some.
+    #[inline(always)]
     pub(super) fn generate_enough(&mut self, state: &mut State, moves: &mut Vec<Move>, one_will_do: bool) {
         let listing = match state.stage {
             Stage::Move => self.fused.listing.as_ref(),
@@ -52,11 +54,12 @@ impl<'r> Interpreter<'r> {
         };
         let candidate = self.candidate;
         moves.clear();
-        listing.list(self, state, moves, one_will_do);
+        listing(self, state, moves, one_will_do);
         self.candidate = candidate;
     }
 
     /// As [`Interpreter::generate`], for any rules and any stage, reporting each refusal.
+    #[inline(never)]
     pub(super) fn generate_one_by_one(
         &mut self,
         state: &mut State,
@@ -166,8 +169,15 @@ impl<'r> Interpreter<'r> {
     }
 
     /// How many seeds an action takes in hand. `chosen` is the move's own number, or 0 for the most.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lifted(&mut self, action: &Action, place: Place, chosen: u16, state: &State, scope: Scope) -> i32 {
+        match action.lift {
+            Lift::All => state.seeds(place),
+            _ => self.lifted_in_part(action, place, chosen, state, scope),
+        }
+    }
+
+    fn lifted_in_part(&mut self, action: &Action, place: Place, chosen: u16, state: &State, scope: Scope) -> i32 {
         let seeds = state.seeds(place);
         match &action.lift {
             Lift::Nothing => 0,
@@ -183,11 +193,11 @@ impl<'r> Interpreter<'r> {
     }
 
     /// Sets the cursor as a move's guards see it, and gives their scope.
-    #[inline]
+    #[inline(always)]
     pub(super) fn consider(&mut self, candidate: Move, state: &mut State) -> Scope {
         self.candidate = Some(candidate);
         let scope = Scope { me: state.player(), it: candidate.place.some().unwrap_or(state.cursor.here) };
-        if state.stage != Stage::Move {
+        if !matches!(state.stage, Stage::Move) {
             return scope;
         }
         let action = &self.rules.actions[usize::from(candidate.action)];

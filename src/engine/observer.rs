@@ -51,10 +51,19 @@ pub enum Happening {
     },
 }
 
+/// The finest happenings that an observer is sure to see. The coarser, the faster the play.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grain {
+    /// Rules, laps, endless moves and the ends of rounds.
+    Rules,
+    /// All but [`Happening::Dropped`].
+    Effects,
+    Drops,
+}
+
 /// Listens to the interpreter.
 pub trait Observer {
-    /// Whether each [`Happening::Dropped`] is wanted. Sowing is much faster without.
-    const DROPS: bool = true;
+    const GRAIN: Grain = Grain::Drops;
 
     /// `state` is the position just after the happening. An endless move can give off millions.
     fn see(&mut self, happening: Happening, state: &State);
@@ -64,7 +73,7 @@ pub trait Observer {
 pub struct Silent;
 
 impl Observer for Silent {
-    const DROPS: bool = false;
+    const GRAIN: Grain = Grain::Rules;
 
     #[inline(always)]
     fn see(&mut self, _: Happening, _: &State) {}

@@ -69,7 +69,14 @@ impl<'r> Interpreter<'r> {
                     self.stack.truncate(end);
                 }
             }
-            Places::Run(run) => self.walk(run, state, scope),
+            Places::Run(run) => {
+                let start = self.first(&run.after, state, scope).unwrap_or(Place::NONE);
+                self.walk(run, start, state, scope, |this, place| {
+                    let is_kept = this.test(&run.keep, state, scope.at(place));
+                    this.stack.extend(is_kept.then_some(place));
+                    is_kept
+                });
+            }
             Places::First(number, inner) => {
                 let number = self.number(number, state, scope).max(0) as usize;
                 self.select(inner, state, scope);
@@ -207,30 +214,36 @@ impl<'r> Interpreter<'r> {
     }
 
     /// The track passes over closed holes. Other relations do not.
-    #[inline]
-    pub(super) fn follow(
-        &mut self,
-        relation: &Relation,
-        mut place: Place,
-        state: &State,
-        scope: Scope,
-    ) -> Option<Place> {
+    #[inline(always)]
+    pub(super) fn follow(&mut self, relation: &Relation, place: Place, state: &State, scope: Scope) -> Option<Place> {
         let table = self.table(relation, state, scope);
-        for _ in 0..self.rules.board.places() {
-            place = table.get(place.index())?.some()?;
-            if matches!(relation, Relation::Map(_)) || !self.is_closed(place, state) {
-                return Some(place);
+        let mut place = table.get(place.index())?.some()?;
+        if !matches!(relation, Relation::Map(_)) {
+            let mut passed = 0;
+            while self.is_closed(place, state) {
+                (place, passed) = (table[place.index()], passed + 1);
+                self.fuel -= 1;
+                if passed == table.len() {
+                    return None;
+                }
             }
-            self.fuel -= 1;
         }
-        None
+        Some(place)
     }
 
-    fn walk(&mut self, run: &Run, state: &State, scope: Scope) {
-        let Some(start) = self.first(&run.after, state, scope) else { return };
+    /// Goes through the places of a run that sets out from `start`, until `keep` cuts it.
+    #[inline(always)]
+    pub(super) fn walk(
+        &mut self,
+        run: &Run,
+        start: Place,
+        state: &State,
+        scope: Scope,
+        mut keep: impl FnMut(&mut Self, Place) -> bool,
+    ) {
         let (rules, mut place, mut entry, mut passed) = (self.rules, start, None, 0);
         let table = self.table(&run.way, state, scope);
-        while let Some(next) = table[place.index()].some() {
+        while let Some(next) = table.get(place.index()).and_then(|next| next.some()) {
             // A walk from off the track comes back to where it entered, not to where it set out.
             if next == start || Some(next) == entry || (run.stops_at_row_end && !rules.board.adjacent(place, next)) {
                 break;
@@ -242,10 +255,9 @@ impl<'r> Interpreter<'r> {
             }
             passed += 1;
             if passed == run.stride {
-                if !self.test(&run.keep, state, scope.at(place)) {
+                if self.fuel < 0 || !keep(self, place) {
                     break;
                 }
-                self.stack.push(place);
                 passed = 0;
             }
         }

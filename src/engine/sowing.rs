@@ -1,38 +1,49 @@
 //! A lap: the hand sets off, and drops its seeds.
 
-use std::ops::Range;
-
 use super::fused::Probe;
-use super::interpreter::Scope;
-use super::turn::{BEFORE_DROP_SITE, DROP_SITE, LAP_SITE, Run, SKIP_SITE, Step};
-use super::{Cursor, Event, Happening, Interpreter, Lifetime, Observer, Place, State};
+use super::turn::{BEFORE_DROP_SITE, DROP_SITE, Halt, LAP_SITE, Run, SKIP_SITE, Step};
+use super::{Cursor, Event, Grain, Happening, Interpreter, Lifetime, Observer, Place, State};
 
-impl Interpreter<'_> {
-    /// `None` if the sowing comes next.
-    #[inline]
-    pub(super) fn start_lap(&mut self, state: &mut State, run: &mut Run, observer: &mut impl Observer) -> Option<Step> {
+impl<'r> Interpreter<'r> {
+    #[inline(always)]
+    pub(super) fn start_lap(&mut self, state: &mut State, run: &mut Run, observer: &mut impl Observer) -> Step {
+        if run.ends_with_lap() {
+            return Step::Halt(Halt::Reached);
+        }
         self.forget(Lifetime::Lap, state);
         state.cursor.lap = state.cursor.lap.saturating_add(1);
         state.cursor.lifted = state.cursor.hand;
         if let Some(step) = self.watch(LAP_SITE, true, state, run, observer) {
-            return Some(step);
+            return step;
         }
         run.watch.laps += 1;
         observer.see(Happening::Lap { seeds: state.cursor.hand, direction: state.cursor.direction }, state);
-        (!self.rules.on(Event::Lift).is_empty()).then_some(Step::Rules(Event::Lift, 0))
+        match self.try_rules(Event::Lift, 0, state, observer) {
+            Some(step) => step,
+            None if state.cursor.hand > 0 => Step::Advance,
+            None => Step::Rules(Event::MoveEnd, 0),
+        }
     }
 
     /// Sows until a rule stops the lap, or the hand is empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance<O: Observer>(&mut self, state: &mut State, run: &mut Run, observer: &mut O) -> Step {
-        let rules = self.rules;
-        let course =
-            |state: &State| rules.tracks[usize::from(state.cursor.track.0)].steps(state.mover, state.cursor.direction);
-        let mut steps = course(state);
-        let fused = self.fused;
-        if !O::DROPS && fused.drops_are_idle(self, state) && self.sow_freely(steps, state, run) {
+        if O::GRAIN != Grain::Drops && self.fused.drops_are_idle(self, state) && self.sow_freely(state, run) {
             return Step::Landed;
         }
+        self.sow_with_care(state, run, observer)
+    }
+
+    /// The place after each place, for the lap in hand.
+    #[inline(always)]
+    fn course(&self, state: &State) -> &'r [Place] {
+        self.rules.tracks[usize::from(state.cursor.track.0)].steps(state.mover, state.cursor.direction)
+    }
+
+    /// Sows seed by seed, heeding the rules on each.
+    #[inline(never)]
+    fn sow_with_care(&mut self, state: &mut State, run: &mut Run, observer: &mut impl Observer) -> Step {
+        let (rules, fused, mut steps) = (self.rules, self.fused, self.course(state));
         let mut idle = 0;
         while state.cursor.hand > 0 && self.fuel > 0 {
             // Going right round without dropping a seed may go on for ever.
@@ -51,67 +62,93 @@ impl Interpreter<'_> {
                 continue;
             }
             idle = 0;
-            let stop = if let Some(index) = self.first_to_apply(Event::BeforeDrop, &fused.alerts[0], state) {
-                self.interrupt(Event::BeforeDrop, index, state, run, observer).or_else(|| {
-                    if self.drop_seed(state, run, observer) {
-                        self.try_rules(Event::Drop, 0, state, observer)
-                    } else {
-                        Some(Step::Landed)
-                    }
-                })
-            } else {
-                self.drop_seed(state, run, observer);
-                let Some(index) = self.first_to_apply(Event::Drop, &fused.alerts[1], state) else { continue };
-                self.interrupt(Event::Drop, index, state, run, observer)
+            let alerted = |event: Event, alert: &Probe, state: &State| {
+                !fused.events[event as usize].is_empty() && alert.passes(&state.cells, state.mover, state.cursor.here)
             };
-            if let Some(step) = stop {
+            let mut acted = false;
+            if alerted(Event::BeforeDrop, &fused.alerts[0], state)
+                && let Some(step) = self.interrupt(Event::BeforeDrop, &mut acted, state, run, observer)
+            {
                 return step;
             }
-            steps = course(state);
+            if !self.drop_seed(state, run, observer) {
+                break;
+            }
+            if alerted(Event::Drop, &fused.alerts[1], state)
+                && let Some(step) = self.interrupt(Event::Drop, &mut acted, state, run, observer)
+            {
+                return step;
+            }
+            if acted {
+                steps = self.course(state);
+            }
         }
         Step::Landed
     }
 
-    /// Runs the rules on a drop, from one that is known to apply. They may refill the hand for ever.
+    /// Runs the rules on a drop or before it. They may refill the hand for ever, so the first on each seed is watched.
     #[inline(always)]
     fn interrupt(
         &mut self,
         event: Event,
-        index: usize,
+        acted: &mut bool,
         state: &mut State,
         run: &mut Run,
         observer: &mut impl Observer,
     ) -> Option<Step> {
-        self.watch(if event == Event::Drop { DROP_SITE } else { BEFORE_DROP_SITE }, true, state, run, observer)
-            .or_else(|| self.act(event, index, state, observer))
-            .or_else(|| self.try_rules(event, index + 1, state, observer))
-    }
-
-    /// Sows with no rule to heed, and says whether it emptied the hand. It gives up on a closed circuit.
-    #[inline(always)]
-    fn sow_freely(&mut self, steps: &[Place], state: &mut State, run: &mut Run) -> bool {
-        let Cursor { mut here, mut hand, .. } = state.cursor;
-        if !self.fused.skipped.is_empty() && state.cursor.poised && self.is_closed(here, state) {
-            return false;
-        }
-        if hand > 0 && std::mem::take(&mut state.cursor.poised) {
-            state.cells[here.index()] += 1;
-            hand -= 1;
-        }
-        if self.fused.skipped.is_empty() && !self.rules.skip_origin {
-            for _ in 0..std::mem::take(&mut hand) {
-                here = steps[here.index()];
-                state.cells[here.index()] += 1;
+        let site = if event == Event::Drop { DROP_SITE } else { BEFORE_DROP_SITE };
+        for (index, rule) in (0..).zip(&self.fused.events[event as usize]) {
+            if !rule.applies(self, state) {
+                continue;
+            }
+            if !std::mem::replace(acted, true)
+                && let Some(step) = self.watch(site, true, state, run, observer)
+            {
+                return Some(step);
+            }
+            if let Some(step) = self.act(event, index, rule, state, observer) {
+                return Some(step);
             }
         }
-        let (origin, mut idle) = (if self.rules.skip_origin { state.cursor.lap_origin } else { Place::NONE }, 0);
+        None
+    }
+
+    /// Sows with no rule to heed, and says whether it emptied the hand. It gives up on a closed circuit,
+    /// and where several marks close holes.
+    #[inline(always)]
+    fn sow_freely(&mut self, state: &mut State, run: &mut Run) -> bool {
+        let (Cursor { mut here, mut hand, poised, lap_origin, .. }, steps) = (state.cursor, self.course(state));
+        let marks = match &self.fused.skipped[..] {
+            [] => state.cells.len()..state.cells.len(),
+            [marks] => marks.clone(),
+            _ => return false,
+        };
+        let (cells, registers) = state.cells.split_at_mut(marks.start);
+        let closed = &registers[..marks.len()];
+        let is_open = |place: Place| closed.get(place.index()).is_none_or(|&holders| holders == 0);
+        if poised && hand > 0 {
+            if !is_open(here) {
+                return false;
+            }
+            state.cursor.poised = false;
+            cells[here.index()] += 1;
+            hand -= 1;
+        }
+        if closed.is_empty() && !self.rules.skip_origin {
+            for _ in 0..std::mem::take(&mut hand) {
+                here = steps[here.index()];
+                cells[here.index()] += 1;
+            }
+        }
+        let (origin, mut idle) = (if self.rules.skip_origin { lap_origin } else { Place::NONE }, 0);
         while hand > 0 && idle < steps.len() {
             here = steps[here.index()];
-            idle += 1;
-            if here != origin && !self.is_closed(here, state) {
-                state.cells[here.index()] += 1;
-                self.fuel -= idle as i64 - 1;
+            if here != origin && is_open(here) {
+                cells[here.index()] += 1;
+                self.fuel -= idle as i64;
                 (hand, idle) = (hand - 1, 0);
+            } else {
+                idle += 1;
             }
         }
         let dropped = state.cursor.hand - hand;
@@ -123,23 +160,10 @@ impl Interpreter<'_> {
 
     #[inline(always)]
     pub(super) fn is_closed(&self, place: Place, state: &State) -> bool {
-        let closed =
-            |cells: &Range<usize>| place.index() < cells.len() && state.cells[cells.start + place.index()] != 0;
-        match &self.fused.skipped[..] {
-            [] => false,
-            [cells] => closed(cells),
-            several => several.iter().any(closed),
-        }
-    }
-
-    #[inline(always)]
-    fn first_to_apply(&mut self, event: Event, alert: &Probe, state: &State) -> Option<usize> {
-        if !alert.passes(&state.cells, state.mover, state.cursor.here) {
-            return None;
-        }
-        let conditions = &self.fused.conditions[event as usize];
-        self.fuel -= conditions.len() as i64;
-        conditions.iter().position(|condition| condition(self, state, Scope::of(state)))
+        self.fused.skipped.iter().any(|marks| {
+            let cell = marks.start + place.index();
+            cell < marks.end && state.cells[cell] != 0
+        })
     }
 
     /// Drops a seed, unless a rule has just emptied the hand.
@@ -150,7 +174,7 @@ impl Interpreter<'_> {
             state.cursor.hand -= 1;
             state.cells[state.cursor.here.index()] += 1;
             run.watch.drops += 1;
-            if O::DROPS {
+            if O::GRAIN == Grain::Drops {
                 observer.see(Happening::Dropped(state.cursor.here), state);
             }
         }

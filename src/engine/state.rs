@@ -1,6 +1,6 @@
 //! A position: flat, and cheap to copy, compare and hash.
 
-use super::{Direction, Event, OriginId, Place, RegisterId, Rules, Seat, TrackId};
+use super::{Direction, Event, Happening, Observer, OriginId, Place, RegisterId, Rules, Seat, TrackId};
 
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct State {
@@ -19,6 +19,7 @@ impl Clone for State {
         Self { cells: self.cells.clone(), ..*self }
     }
 
+    #[inline]
     fn clone_from(&mut self, other: &Self) {
         self.cells.clone_from(&other.cells);
         (self.mover, self.round, self.stage, self.cursor) = (other.mover, other.round, other.stage, other.cursor);
@@ -87,6 +88,7 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    #[inline]
     pub fn at_rest(rules: &Rules) -> Self {
         Self {
             here: Place::NONE,
@@ -166,6 +168,7 @@ impl State {
         marks.iter().any(|&mark| self.holders(rules, mark, place) != 0)
     }
 
+    #[inline]
     pub fn owner(&self, rules: &Rules, place: Place) -> Option<Seat> {
         match rules.kept.owner.and_then(|owner| rules.hole_cell(owner, place)) {
             Some(cell) => Seat::decode(self.cells[cell]),
@@ -181,7 +184,18 @@ impl State {
         }
     }
 
+    /// Takes seeds from a place into the hand, to be sown.
+    #[inline(always)]
+    pub(super) fn lift(&mut self, place: Place, seeds: i32, observer: &mut impl Observer) {
+        if seeds > 0 {
+            self.cells[place.index()] -= seeds;
+            self.cursor.hand += seeds;
+            observer.see(Happening::Lifted { place, seeds }, self);
+        }
+    }
+
     /// Lays down any seeds still in hand where the hand is, so that none is lost.
+    #[inline]
     pub(super) fn empty_hand(&mut self, rules: &Rules) {
         if self.cursor.hand > 0 {
             let place = self.cursor.here.some().unwrap_or(rules.board.store(self.mover));

@@ -217,6 +217,48 @@ fn the_machines_agree_on_patched_rules() {
     assert!(misjudged.is_empty(), "{misjudged:#?}");
 }
 
+/// Patches that reach each kind of fused closure.
+const FUSED: &[&str] = &[
+    "move { lift any number }",
+    "move { lift any number; if possible count is <3..> }\nsow { direction either }",
+    "move { lift any number; unless landing is opponent holes }",
+    "add move reserve { from store; lift any number; first into own 1 }",
+    "add move near { from own holes; lift 2; if landing is empty holes or count is <1,3,5> }",
+    "add restrict odd { if possible count is <1,3,5,7> }\nadd restrict big { unless count is <9..11,70..> }",
+    "add restrict apart { if possible next is empty and opposite is not empty }\nsow { direction either }",
+    "add restrict home { if possible landing is own holes holding <1..> }",
+    "mark trap frozen\nadd rule trap { on last seed; if count is <3,4>; then mark trap (here, opposite) }\n\
+     add rule spring { on move end; if captured is <1..>; then unmark trap own trap }\nstuck passes",
+    "add rule seize { on last seed; then give (here, next) to mover }\nstuck passes\nleftovers to owner",
+    "add rule seize { on before drop; if count is <even>; then give here to mover }\n\
+     win when opponent holes are empty\nstuck passes",
+    "add rule shut { on last seed; in own holes; if count is 1; then close next in holes }\nsow { laps next }",
+    "add rule reap { on move end; then take holes holding <6> }\nleftovers to last capturer",
+    "replace capture <2,3> { on move end; in holes; by owner }\nleftovers to last capturer",
+    "replace capture <1..4> { in holes; chain both; take here, opposite }",
+    "add rule tithe { on turn end; then move 1 from own occupied holes to own 1 }",
+    "add rule relief { on turn start; if store is <3..>; then fill own holes with 1 }",
+    "add rule pick { on last seed; option pick { from opponent occupied holes; if store is <0..9>; then take it }; \
+     option leave { if count is <2..> } }",
+    "counter debt per player\nadd rule owe { on move end; then decrease debt by 2 }\n\
+     add rule pay { on turn start; unless debt is <0..>; then set debt to store + 1 }\nscore store + debt",
+    "pointer last-end\nadd rule note { on move end; then set last-end to here }\n\
+     add restrict elsewhere { if possible landing is not last-end }",
+    "rounds { refill 2 each; unfilled closed }\nstuck passes",
+    "rounds { refill 2 each; unfilled lost; remainder rounded }",
+];
+
+/// The sizes give too few cells for a vector, one vector, several, masks of two words, and no masks.
+#[test]
+fn the_closures_agree_with_the_trees_on_boards_of_every_width() {
+    for holes in [2, 6, 20, 30, 31, 62, 63] {
+        for (patch, seeds) in FUSED.iter().flat_map(|patch| [(patch, 2), (patch, 130 / holes + 3)]) {
+            let patch = format!("board 2 x {holes}\nstart {seeds} each\n{patch}");
+            compare(&patch, patched("kalah", &patch).rules().unwrap(), 400);
+        }
+    }
+}
+
 #[test]
 fn stores_only_count_unless_a_rule_reads_or_draws_on_them() {
     let only_count = |game, patch| patched(game, patch).rules().unwrap().stores_only_count();

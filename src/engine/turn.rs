@@ -2,10 +2,11 @@
 
 use super::cycle::Watch;
 use super::effects::Flow;
+use super::fused::{Deed, FusedRule};
 use super::interpreter::Scope;
 use super::{
-    Cursor, Event, Happening, History, Horizon, Interpreter, Lifetime, Lift, Move, Observer, OriginId, Outcome, Stage,
-    State, Verdict,
+    Cursor, Effect, Event, Grain, Happening, History, Horizon, Interpreter, Lifetime, Lift, Move, Observer, OriginId,
+    Outcome, Stage, State, Verdict,
 };
 use crate::limits;
 
@@ -13,10 +14,9 @@ use crate::limits;
 #[derive(Clone, Copy)]
 pub(super) enum Step {
     /// Runs an event's rules from this index on.
-    Rules(Event, usize),
-
+    Rules(Event, u32),
     /// Offers the choice of the rule at this index.
-    Offer(Event, usize),
+    Offer(Event, u32),
     /// Sets off with the seeds in hand.
     Lap,
     /// Moves the hand to the next place.
@@ -29,7 +29,7 @@ pub(super) enum Step {
         new_turn: bool,
     },
     /// Lists the moves, and otherwise tries the rules for a stuck player from this index on.
-    List(usize),
+    List(u32),
     Score,
     NewRound,
     Finish(Outcome),
@@ -63,7 +63,8 @@ impl<'h> Run<'h> {
         Self { history: None, horizon: Some(horizon), watch: Watch::default(), landed: false }
     }
 
-    fn ends_with_lap(&self) -> bool {
+    #[inline(always)]
+    pub fn ends_with_lap(&self) -> bool {
         self.landed && self.horizon == Some(Horizon::Lap)
     }
 }
@@ -78,48 +79,47 @@ pub(super) const CHOICE_SITES: u32 = 5;
 
 impl Interpreter<'_> {
     /// Carries out a move up to the point where the turn's own course takes over.
+    #[inline(always)]
     pub(super) fn begin(&mut self, state: &mut State, chosen: Move, observer: &mut impl Observer) -> Step {
-        if chosen == Move::PASS {
+        if chosen.action == Move::PASS.action {
             observer.see(Happening::Passed, state);
             state.stage = Stage::Move;
             return Step::Rules(Event::TurnEnd, 0);
         }
-        let rules = self.rules;
-        let action = &rules.actions[usize::from(chosen.action)];
+        let (rules, index) = (self.rules, usize::from(chosen.action));
+        let (action, fused) = (&rules.actions[index], &self.fused.actions[index]);
         let scope = self.consider(chosen, state);
         observer.see(Happening::Rule(action.origin), state);
         if let Stage::Choice { event, rule, .. } = std::mem::replace(&mut state.stage, Stage::Move) {
-            return match self.perform(&action.effects, state, scope, observer) {
-                Flow::Go if event == Event::Stuck => Step::List(rule as usize + 1),
-                Flow::Go => Step::Rules(event, rule as usize + 1),
-                Flow::ChooseAgain => Step::Offer(event, rule as usize),
+            let deed = fused.effects.as_ref();
+            return match deed.map_or(Flow::Go, |deed| self.carry_out(deed, || &action.effects, state, scope, observer))
+            {
+                Flow::Go if event == Event::Stuck => Step::List(rule + 1),
+                Flow::Go => Step::Rules(event, rule + 1),
+                Flow::ChooseAgain => Step::Offer(event, rule),
                 flow => self.divert(flow, event, action.origin, state),
             };
         }
         state.keep(rules, rules.kept.last_mover, Some(state.mover));
-        if !action.effects.is_empty() {
-            match self.perform(&action.effects, state, scope, observer) {
+        if let Some(deed) = &fused.effects {
+            match self.carry_out(deed, || &action.effects, state, scope, observer) {
                 Flow::Go => {}
                 flow => return self.divert(flow, Event::Lift, action.origin, state),
             }
         }
-        let seeds = self.lifted(action, chosen.place, chosen.seeds, state, scope).max(0);
-        let first = action.first.as_ref().and_then(|places| self.first(places, state, scope));
-        let enters = matches!(action.lift, Lift::Enter(_));
-        if seeds > 0 {
-            let place = if enters { rules.board.store(state.mover) } else { chosen.place };
-            state.cells[place.index()] -= seeds;
-            state.cursor.hand += seeds;
-            observer.see(Happening::Lifted { place, seeds }, state);
-        }
-        if seeds == 0 {
+        let seeds = self.lifted(action, chosen.place, chosen.seeds, state, scope);
+        if seeds <= 0 {
             return self.divert(Flow::EndMove, Event::Lift, action.origin, state);
         }
+        let first = fused.first.as_ref().and_then(|first| first.get(self, state, scope).some());
+        let enters = matches!(action.lift, Lift::Enter(_));
+        state.lift(if enters { rules.board.store(state.mover) } else { chosen.place }, seeds, observer);
         state.cursor.here = first.unwrap_or(state.cursor.here);
         state.cursor.poised = enters || first.is_some();
         Step::Lap
     }
 
+    /// Takes steps until one halts. They stand in their usual order, so that most moves pass through once.
     pub(super) fn run(
         &mut self,
         state: &mut State,
@@ -127,75 +127,93 @@ impl Interpreter<'_> {
         run: &mut Run,
         observer: &mut impl Observer,
     ) -> Halt {
-        let rules = self.rules;
         loop {
             self.fuel -= 1;
-            if self.fuel < 0 || run.watch.laps > limits::LAPS.into() {
+            if self.is_spent(run) {
                 self.finish(state, Outcome { verdict: Verdict::Undecided, cause: OriginId::UNDECIDED }, run);
                 return Halt::Undecided;
             }
-            step = match step {
-                Step::Rules(event, from) => self.run_rules(event, from, state, run, observer),
-                Step::Offer(event, rule) => self.offer_choice(event, rule, state, run, observer),
-                Step::Lap if run.ends_with_lap() => return Halt::Reached,
-                Step::Lap | Step::Advance => {
-                    let sown = if matches!(step, Step::Lap) { self.start_lap(state, run, observer) } else { None };
-                    match sown.unwrap_or_else(|| self.advance(state, run, observer)) {
-                        Step::Landed => self.land(state, run, observer),
-                        step => step,
-                    }
-                }
-                Step::Drop => {
-                    if self.drop_seed(state, run, observer) {
-                        Step::Rules(Event::Drop, 0)
-                    } else {
-                        Step::Landed
-                    }
-                }
-                Step::Landed => self.land(state, run, observer),
-                Step::NextMove if run.horizon.is_some() => return Halt::Reached,
-                Step::NextMove if state.cursor.again => {
-                    self.forget(Lifetime::Move, state);
-                    state.cursor = Cursor { next: state.cursor.next, ..Cursor::at_rest(rules) };
-                    Step::Position { new_turn: false }
-                }
-                Step::NextMove => self
-                    .try_rules(Event::TurnEnd, 0, state, observer)
-                    .unwrap_or_else(|| self.after(Event::TurnEnd, state)),
-                Step::Position { .. } | Step::List(_) | Step::Score | Step::NewRound if run.horizon.is_some() => {
-                    return Halt::Reached;
-                }
-                Step::Position { new_turn } => {
-                    self.repetitions = run.history.as_mut().map_or(0, |history| history.enter(rules, state));
-                    self.try_rules(Event::Position, 0, state, observer)
-                        .or_else(|| new_turn.then(|| self.try_rules(Event::TurnStart, 0, state, observer))?)
-                        .unwrap_or(Step::List(0))
-                }
-                Step::List(from) => self.list_or_unstick(from, state, observer),
-                Step::Score => self.score_round(state, observer),
-                Step::NewRound => self.new_round(state, run),
+            match step {
+                Step::Halt(halt) => return halt,
                 Step::Finish(outcome) => {
                     self.finish(state, outcome, run);
                     return Halt::Reached;
                 }
-                Step::Halt(halt) => return halt,
-            };
+                Step::Rules(event, from) => step = self.run_rules(event, from, state, run, observer),
+                Step::Drop if self.drop_seed(state, run, observer) => step = Step::Rules(Event::Drop, 0),
+                Step::Drop => step = Step::Landed,
+                _ => {}
+            }
+            if let Step::Offer(event, rule) = step {
+                step = self.offer_choice(event, rule, state, run, observer);
+            }
+            if let Step::Lap = step {
+                step = self.start_lap(state, run, observer);
+            }
+            if let Step::Advance = step {
+                step = self.advance(state, run, observer);
+            }
+            if let Step::Landed = step {
+                step = self.land(state, run, observer);
+            }
+            if self.is_spent(run) {
+                continue;
+            }
+            if run.horizon.is_some() {
+                if let Step::NextMove | Step::Position { .. } | Step::List(_) | Step::Score | Step::NewRound = step {
+                    return Halt::Reached;
+                }
+                continue;
+            }
+            if let Step::NextMove = step {
+                step = self.next_move(state, observer);
+            }
+            if let Step::Position { new_turn } = step {
+                self.repetitions = run.history.as_mut().map_or(0, |history| history.enter(self.rules, state));
+                step = self
+                    .try_rules(Event::Position, 0, state, observer)
+                    .or_else(|| new_turn.then(|| self.try_rules(Event::TurnStart, 0, state, observer))?)
+                    .unwrap_or(Step::List(0));
+            }
+            match step {
+                Step::List(from) => match self.list_or_unstick(from, state, observer) {
+                    Step::Halt(halt) if self.fuel >= 0 => return halt,
+                    next => step = next,
+                },
+                Step::Score => step = self.score_round(state, observer),
+                Step::NewRound => step = self.new_round(state, run),
+                _ => {}
+            }
         }
     }
 
+    #[inline(always)]
+    fn is_spent(&self, run: &Run) -> bool {
+        self.fuel < 0 || run.watch.laps > limits::LAPS.into()
+    }
+
+    /// Runs an event's rules from this index on, and then those of each event that comes straight after.
     #[inline(never)]
     fn run_rules(
         &mut self,
-        event: Event,
-        from: usize,
+        mut event: Event,
+        mut from: u32,
         state: &mut State,
         run: &mut Run,
         observer: &mut impl Observer,
     ) -> Step {
-        if run.horizon.is_some() && (!event.in_move() || (event > Event::LastSeed && run.ends_with_lap())) {
-            return Step::Halt(Halt::Reached);
+        loop {
+            if run.horizon.is_some() && (!event.in_move() || (event > Event::LastSeed && run.ends_with_lap())) {
+                return Step::Halt(Halt::Reached);
+            }
+            if let Some(step) = self.try_rules(event, from, state, observer) {
+                return step;
+            }
+            match self.after(event, state) {
+                Step::Rules(next, first) => (event, from) = (next, first),
+                step => return step,
+            }
         }
-        self.try_rules(event, from, state, observer).unwrap_or_else(|| self.after(event, state))
     }
 
     /// The events from a lap's last seed to the end of the move, which most moves pass straight through.
@@ -208,14 +226,27 @@ impl Interpreter<'_> {
             return Step::Halt(Halt::Reached);
         }
         run.landed = true;
-        self.try_rules(Event::LastSeed, 0, state, observer)
-            .or_else(|| run.ends_with_lap().then_some(Step::Halt(Halt::Reached)))
-            .or_else(|| self.try_rules(Event::Continuation, 0, state, observer))
-            .or_else(|| {
-                state.empty_hand(self.rules);
-                self.try_rules(Event::MoveEnd, 0, state, observer)
-            })
-            .unwrap_or_else(|| self.after(Event::MoveEnd, state))
+        if let Some(step) = self.try_rules(Event::LastSeed, 0, state, observer) {
+            return step;
+        }
+        if run.ends_with_lap() {
+            return Step::Halt(Halt::Reached);
+        }
+        if let Some(step) = self.try_rules(Event::Continuation, 0, state, observer) {
+            return step;
+        }
+        state.empty_hand(self.rules);
+        self.try_rules(Event::MoveEnd, 0, state, observer).unwrap_or_else(|| self.after(Event::MoveEnd, state))
+    }
+
+    #[inline(always)]
+    fn next_move(&mut self, state: &mut State, observer: &mut impl Observer) -> Step {
+        if state.cursor.again {
+            self.forget(Lifetime::Move, state);
+            state.cursor = Cursor { next: state.cursor.next, ..Cursor::at_rest(self.rules) };
+            return Step::Position { new_turn: false };
+        }
+        self.try_rules(Event::TurnEnd, 0, state, observer).unwrap_or_else(|| self.after(Event::TurnEnd, state))
     }
 
     /// Runs an event's rules from this index on, until one stops it.
@@ -223,40 +254,55 @@ impl Interpreter<'_> {
     pub(super) fn try_rules(
         &mut self,
         event: Event,
-        from: usize,
+        from: u32,
         state: &mut State,
         observer: &mut impl Observer,
     ) -> Option<Step> {
-        for index in from..self.fused.conditions[event as usize].len() {
-            if self.applies(event, index, state)
-                && let Some(step) = self.act(event, index, state, observer)
+        let rules = &self.fused.events[event as usize];
+        let mut index = from;
+        while let Some(rule) = rules.get(index as usize) {
+            if rule.applies(self, state)
+                && let Some(step) = self.act(event, index, rule, state, observer)
             {
                 return Some(step);
             }
+            index += 1;
         }
         None
     }
 
+    /// Carries out a rule that applies, which is at this index of its event. `None` if the event goes on after it.
     #[inline(always)]
-    pub(super) fn applies(&mut self, event: Event, index: usize, state: &State) -> bool {
-        self.fuel -= 1;
-        self.fused.conditions[event as usize][index](self, state, Scope::of(state))
-    }
-
-    /// Carries out a rule that applies. `None` if the event goes on after it.
-    #[inline(never)]
     pub(super) fn act(
         &mut self,
         event: Event,
-        index: usize,
+        index: u32,
+        rule: &FusedRule,
         state: &mut State,
         observer: &mut impl Observer,
     ) -> Option<Step> {
-        let (rule, scope) = (&self.rules.on(event)[index], Scope::of(state));
+        let (rules, scope) = (self.rules, Scope::of(state));
         observer.see(Happening::Rule(rule.origin), state);
-        match self.carry_out(&self.fused.deeds[event as usize][index], state, scope, observer) {
-            Flow::Go => rule.choice.as_ref().map(|_| Step::Offer(event, index)),
+        match self.carry_out(&rule.effects, || &rules.on(event)[index as usize].effects, state, scope, observer) {
+            Flow::Go => rule.offers_choice.then_some(Step::Offer(event, index)),
+            Flow::Sow => Some(Step::Lap),
             flow => Some(self.divert(flow, event, rule.origin, state)),
+        }
+    }
+
+    /// Carries out effects by their closure, or from their trees if the observer watches each.
+    #[inline(always)]
+    fn carry_out<'e, O: Observer>(
+        &mut self,
+        deed: &Deed,
+        effects: impl FnOnce() -> &'e [Effect],
+        state: &mut State,
+        scope: Scope,
+        observer: &mut O,
+    ) -> Flow {
+        match O::GRAIN {
+            Grain::Rules => deed(self, state, scope),
+            Grain::Effects | Grain::Drops => self.perform(effects(), state, scope, observer),
         }
     }
 
@@ -307,13 +353,9 @@ impl Interpreter<'_> {
             Flow::Skip if state.cursor.hand > 0 => return Step::Advance,
             _ => state.empty_hand(rules),
         }
-        let anyone_else_can_move = |this: &mut Self, state: &State| {
-            let others = rules.board.seats_from(state.mover).skip(1);
-            others.into_iter().any(|seat| this.has_move(seat, None, state))
-        };
         match flow {
             Flow::Finish(verdict) => Step::Finish(Outcome { verdict, cause }),
-            Flow::Pass if anyone_else_can_move(self, state) => {
+            Flow::Pass if self.anyone_else_can_move(state) => {
                 state.stage = Stage::Pass;
                 self.legal.clear();
                 self.legal.push(Move::PASS);
@@ -324,7 +366,7 @@ impl Interpreter<'_> {
                 state.cursor.cause = cause;
                 if event < Event::RoundEnd { Step::Rules(Event::RoundEnd, 0) } else { Step::Score }
             }
-            _ if event == Event::MoveEnd => Step::NextMove,
+            _ if event == Event::MoveEnd || self.fused.events[Event::MoveEnd as usize].is_empty() => Step::NextMove,
             _ => Step::Rules(Event::MoveEnd, 0),
         }
     }

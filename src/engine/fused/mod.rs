@@ -1,27 +1,52 @@
-//! The conditions that play reads most, made into closures once for each ruleset.
+//! The rules, made into closures once for each ruleset.
 //!
 //! Where order does not matter, a list of places is a mask, and simple tests of one hole are fused
-//! into one (`probe`). A phrase with no quicker form is read from its tree, as in `evaluate` and
-//! `select`, which say what each means.
+//! into one (`probe`). A phrase with no quicker form is read from its tree, as in `evaluate`,
+//! `select` and `effects`, which say what each means.
 
-mod closures;
+mod conditions;
 mod deeds;
+mod listing;
+mod masks;
+mod operands;
+mod order;
 mod probe;
 mod reads;
+mod scan;
+mod shapes;
 mod sieve;
+mod transfer;
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use closures::Fuser;
-use closures::Read;
-use deeds::Deed;
+pub(super) use deeds::Deed;
+use listing::Listing;
+use operands::{Amount, Spot};
 pub(super) use probe::Probe;
-use sieve::Listing;
+use shapes::conjuncts;
 
 use super::interpreter::Scope;
-use super::{Condition, Effect, Event, Interpreter, Lifetime, Lift, Number, Rule, Rules, Slot, State, Who};
+use super::mask::Mask;
+use super::{
+    Action, Condition, Effect, Event, Interpreter, Lifetime, Lift, Number, OriginId, Places, Rule, Rules, Slot, State,
+    Who,
+};
+
+type Read<T> = Box<dyn Fn(&mut Interpreter, &State, Scope) -> T + Send + Sync>;
+
+/// The most closures that hand on from one to the next, as each may take up room on the stack.
+const CHAIN: usize = 8;
+
+/// Makes the closures, with masks of one width.
+struct Fuser<'r, M> {
+    rules: &'r Rules,
+    /// A mask can hold every place, and has a bit to spare.
+    has_masks: bool,
+    width: PhantomData<M>,
+}
 
 /// Holds what is worked out from the rules when they are first played.
 #[derive(Default)]
@@ -47,11 +72,10 @@ impl fmt::Debug for Cache {
 }
 
 pub(super) struct Fused {
-    /// The condition of each rule on each event.
-    pub conditions: [Vec<Read<bool>>; Event::ALL.len()],
-    /// The effects of each rule on each event.
-    pub deeds: [Vec<Vec<Deed>>; Event::ALL.len()],
-    pub score: Read<i32>,
+    /// The rules on each event.
+    pub events: [Vec<FusedRule>; Event::ALL.len()],
+    pub actions: Vec<FusedAction>,
+    pub score: Amount,
     /// Lists the ways to begin a move by masks, if all have the shape.
     pub listing: Option<Listing>,
     /// The same for the options of each choice, by its first option.
@@ -68,23 +92,52 @@ pub(super) struct Fused {
     pub lands_by_count: Vec<bool>,
 }
 
+pub(super) struct FusedRule {
+    pub origin: OriginId,
+    condition: Read<bool>,
+    pub effects: Deed,
+    pub offers_choice: bool,
+}
+
+pub(super) struct FusedAction {
+    /// `None` if there are none.
+    pub effects: Option<Deed>,
+    /// Where the first seed drops, if not in the next place.
+    pub first: Option<Spot>,
+}
+
 impl Fused {
     fn new(rules: &Rules) -> Self {
-        let fuser = Fuser::new(rules);
+        match rules.board.places() {
+            64..128 => Self::with_masks::<u128>(rules),
+            _ => Self::with_masks::<u64>(rules),
+        }
+    }
+
+    fn with_masks<M: Mask>(rules: &Rules) -> Self {
+        let fuser = Fuser::<M> { rules, has_masks: rules.board.places() < M::WIDTH, width: PhantomData };
         let transient = [Lifetime::Lap, Lifetime::Move, Lifetime::Turn, Lifetime::Round].map(|lifetime| {
             let registers = rules.registers.iter().filter(|register| register.lasts <= lifetime);
             registers.map(|register| register.cells.clone()).collect()
         });
         let mut choices: Vec<_> = rules.actions.iter().map(|_| None).collect();
         for choice in rules.events.iter().flatten().filter_map(|rule| rule.choice.as_ref()) {
-            choices[choice.options.start] = Listing::new(&fuser, choice.options.clone(), &[]);
+            choices[choice.options.start] = fuser.listing(choice.options.clone(), &[]);
         }
+        let rule = |rule: &Rule| {
+            // A rule is read with the hand's place as its subject.
+            let condition = shapes::about_subject(&rule.condition, &[Places::Here]);
+            FusedRule::new(rule, fuser.test(&condition), fuser.deeds(&rule.effects))
+        };
+        let action = |action: &Action| FusedAction {
+            effects: (!action.effects.is_empty()).then(|| fuser.deeds(&action.effects)),
+            first: action.first.as_ref().map(|places| fuser.spot(places)),
+        };
         Self {
-            conditions: Event::ALL
-                .map(|event| rules.on(event).iter().map(|rule| fuser.test(&rule.condition)).collect()),
-            deeds: Event::ALL.map(|event| rules.on(event).iter().map(|rule| fuser.deeds(&rule.effects)).collect()),
-            score: fuser.number(&rules.score),
-            listing: Listing::new(&fuser, 0..rules.openings, &rules.restrictions),
+            events: Event::ALL.map(|event| rules.on(event).iter().map(rule).collect()),
+            actions: rules.actions.iter().map(action).collect(),
+            score: fuser.amount(&rules.score),
+            listing: fuser.listing(0..rules.openings, &rules.restrictions),
             choices,
             alerts: DROPS.map(|event| Probe::loosely(rules, rules.on(event).iter().map(|rule| &rule.condition))),
             wakers: DROPS
@@ -107,17 +160,18 @@ impl Fused {
     /// The same rules with nothing fused, to test the rest against.
     #[cfg(test)]
     pub fn plain(rules: &Rules) -> Self {
-        let conditions =
-            Event::ALL.map(|event| rules.on(event).iter().map(|rule| closures::tree(&rule.condition)).collect());
-        let (choices, alerts) = (Vec::new(), [Probe::ANY, Probe::ANY]);
-        let plain = |rule: &Rule| rule.effects.iter().cloned().map(Deed::Plain).collect();
-        let deeds = Event::ALL.map(|event| rules.on(event).iter().map(plain).collect());
+        let rule = |rule: &Rule| FusedRule::new(rule, conditions::tree(&rule.condition), deeds::tree(&rule.effects));
+        let action = |action: &Action| FusedAction {
+            effects: Some(deeds::tree(&action.effects)),
+            first: action.first.as_ref().map(operands::first_by_tree),
+        };
         Self {
-            conditions,
-            deeds,
+            events: Event::ALL.map(|event| rules.on(event).iter().map(rule).collect()),
+            actions: rules.actions.iter().map(action).collect(),
+            score: Amount::Read(operands::number_by_tree(&rules.score)),
             listing: None,
-            choices,
-            alerts,
+            choices: Vec::new(),
+            alerts: [Probe::ANY, Probe::ANY],
             wakers: None,
             lands_by_count: vec![false; rules.openings],
             ..Self::new(rules)
@@ -125,12 +179,19 @@ impl Fused {
     }
 }
 
-const DROPS: [Event; 2] = [Event::BeforeDrop, Event::Drop];
+impl FusedRule {
+    fn new(rule: &Rule, condition: Read<bool>, effects: Deed) -> Self {
+        Self { origin: rule.origin, condition, effects, offers_choice: rule.choice.is_some() }
+    }
 
-/// The conditions that must all hold for this one to.
-fn conjuncts(condition: &Condition) -> &[Condition] {
-    if let Condition::All(parts) = condition { parts } else { std::slice::from_ref(condition) }
+    #[inline(always)]
+    pub fn applies(&self, this: &mut Interpreter, state: &State) -> bool {
+        this.fuel -= 1;
+        (self.condition)(this, state, Scope::of(state))
+    }
 }
+
+const DROPS: [Event; 2] = [Event::BeforeDrop, Event::Drop];
 
 /// A part of a rule's condition that tests a register which the start of a move leaves alone.
 fn waker<'r>(rules: &Rules, rule: &'r Rule) -> Option<&'r Condition> {
@@ -160,7 +221,7 @@ fn lands_by_count(rules: &Rules) -> Vec<bool> {
     let undisturbed = rules.skipped.is_empty()
         && !rules.skip_origin
         && rules.on(Event::Lift).iter().all(|rule| rule.choice.is_none() && only_notes(&rule.effects));
-    let by_count = |action: &super::Action| {
+    let by_count = |action: &Action| {
         let is_fixed = match &action.lift {
             Lift::Nothing => false,
             Lift::AtMost(number) | Lift::Enter(number) => matches!(number, Number::Literal(_)),

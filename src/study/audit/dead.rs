@@ -7,7 +7,7 @@ use super::report::{Finding, Kind, Level, Report};
 use super::survey::Survey;
 use super::witness::{Departure, Scene, Witness, follow};
 use super::{Audit, node_at, proofs};
-use crate::engine::{Effect, Event, Happening, Move, Observer, OriginId, Place, State, Winner};
+use crate::engine::{Effect, Event, Grain, Happening, Move, Observer, OriginId, Place, State, Winner};
 use crate::notation::place_name;
 use crate::study::examples;
 use crate::text::counted;
@@ -124,7 +124,7 @@ struct Takings {
 }
 
 impl Observer for Takings {
-    const DROPS: bool = false;
+    const GRAIN: Grain = Grain::Effects;
 
     fn see(&mut self, happening: Happening, _: &State) {
         match happening {

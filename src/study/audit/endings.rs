@@ -7,7 +7,7 @@ use super::survey::Survey;
 use super::witness::{Witness, follow};
 use super::{Audit, proofs, result_of};
 use crate::compile::{Selection, Standing};
-use crate::engine::{Happening, Move, Observer, Silent, State};
+use crate::engine::{Grain, Happening, Move, Observer, Silent, State};
 use crate::text::counted;
 use crate::{Game, Ruleset};
 
@@ -57,7 +57,7 @@ pub fn grade(audit: &Audit, start: &Game, survey: &Survey, explored: &Explored, 
 struct Period(Option<(u64, u64)>);
 
 impl Observer for Period {
-    const DROPS: bool = false;
+    const GRAIN: Grain = Grain::Rules;
 
     fn see(&mut self, happening: Happening, _: &State) {
         if let Happening::Endless { laps, drops } = happening {

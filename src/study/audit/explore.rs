@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use super::loops::Loop;
 use super::runner::{Budget, Runner};
 use crate::Game;
-use crate::engine::{Event, Happening, Move, Observer, Rules, Seat, State, Verdict};
+use crate::engine::{Event, Grain, Happening, Move, Observer, Rules, Seat, State, Verdict};
 
 /// What was met, breadth first, so that each line is a shortest one.
 #[derive(Default)]
@@ -33,7 +33,7 @@ struct Watcher<'a> {
 }
 
 impl Observer for Watcher<'_> {
-    const DROPS: bool = false;
+    const GRAIN: Grain = Grain::Rules;
 
     fn see(&mut self, happening: Happening, state: &State) {
         let Happening::Rule(origin) = happening else { return };

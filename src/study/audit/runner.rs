@@ -2,7 +2,7 @@
 
 use crate::Game;
 use crate::engine::{
-    General, Happening, History, Interpreter, Machine, Move, Observer, Rules, Silent, Stage, State, Verdict,
+    General, Grain, Happening, History, Interpreter, Machine, Move, Observer, Rules, Silent, Stage, State, Verdict,
 };
 use crate::random::Random;
 use crate::study::Progress;
@@ -59,7 +59,7 @@ struct Meter<'o, O> {
 }
 
 impl<O: Observer> Observer for Meter<'_, O> {
-    const DROPS: bool = false;
+    const GRAIN: Grain = O::GRAIN;
 
     #[inline]
     fn see(&mut self, happening: Happening, state: &State) {

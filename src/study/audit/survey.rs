@@ -6,7 +6,9 @@ use super::proofs;
 use super::report::Sample;
 use super::runner::{Budget, Runner, keep_shorter};
 use crate::Game;
-use crate::engine::{Event, Happening, Interpreter, Move, Observer, OriginId, Refusal, Rule, Rules, State, Verdict};
+use crate::engine::{
+    Event, Grain, Happening, Interpreter, Move, Observer, OriginId, Refusal, Rule, Rules, State, Verdict,
+};
 use crate::random::Random;
 
 /// The lines kept for each pair of rules that apply to one seed.
@@ -32,7 +34,7 @@ struct Watcher<'r> {
 }
 
 impl Observer for Watcher<'_> {
-    const DROPS: bool = false;
+    const GRAIN: Grain = Grain::Rules;
 
     fn see(&mut self, happening: Happening, state: &State) {
         let Happening::Rule(origin) = happening else { return };
