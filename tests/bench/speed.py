@@ -24,6 +24,8 @@ import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 ROOT = Path(__file__).resolve().parents[2]
 REPEATS = 5
+# Runs by the clock vary more than runs by CPU time.
+PAIRS = 21
 # A process is timed only once it runs this long, so that starting it counts for little.
 SHORTEST_SECONDS = 0.25
 LONGEST_SECONDS = 300
@@ -100,7 +102,6 @@ class Benchmark:
     def __init__(self, sower: Path, cmancala: Path | None) -> None:
         self.sower, self.cmancala = sower, cmancala
         self.missed: list[str] = []
-        self.spiel_rates: dict[str, float] = {}
         listed = timed([sower, "list", "--json"]).json()
         self.names = [entry["name"] for entry in listed if entry["playable"]]
 
@@ -142,7 +143,6 @@ class Benchmark:
                 (self._simulate(game, games, seed=seed).rate("moves"), spiel.moves_a_second(seed)) for seed in seeds
             ]
             ours, theirs = (statistics.median(rates) for rates in zip(*pairs, strict=True))
-            self.spiel_rates[game] = theirs
             target = self._target(game, f"at least {required:g}", ours / theirs >= required)
             rows.append([game, millions(ours), millions(theirs), f"{ours / theirs:.1f}", target])
         return table(["Moves a second", "Sower", "OpenSpiel", "Ratio", "Target"], rows)
@@ -150,11 +150,14 @@ class Benchmark:
     def threads(self) -> str:
         rows = []
         for game, games in [("kalah", 500_000), ("oware", 200_000)]:
-            runs = [[self._simulate(game, games, threads) for threads in (1, 2)] for _ in range(REPEATS)]
-            one, two = (max(run.json()["moves"] / run.wall for run in alike) for alike in zip(*runs, strict=True))
-            target = self._target(f"{game} on two threads", "at least 1.8", two / one >= 1.8)
-            rows.append([game, millions(one), millions(two), f"{two / one:.2f}", target])
-        return table(["Moves a second", "One thread", "Two threads", "Ratio", "Target"], rows)
+            runs = [[self._simulate(game, games, threads) for threads in (1, 2)] for _ in range(PAIRS)]
+            rates = [[run.json()["moves"] / run.wall for run in pair] for pair in runs]
+            one, two = (statistics.median(alike) for alike in zip(*rates, strict=True))
+            ratios = [two / one for one, two in rates]
+            low, ratio, high = statistics.quantiles(ratios, n=4)
+            target = self._target(f"{game} on two threads", "at least 1.8", ratio >= 1.8)
+            rows.append([game, millions(one), millions(two), f"{ratio:.2f}", f"{low:.2f} to {high:.2f}", target])
+        return table(["Moves a second", "One thread", "Two threads", "Ratio", "Middle half", "Target"], rows)
 
     def solving(self) -> str:
         ours = [timed([self.sower, "solve", "kalah:seeds=3", "--json"]) for _ in range(3)]
@@ -219,12 +222,24 @@ class Benchmark:
         return table(["Time for", "Size", "At that size", "At ten times", "Ratio"], rows)
 
     def catalogue(self) -> str:
-        runs = {name: self._simulate_enough(name) for name in self.names}
-        floor = self.spiel_rates["kalah"] / 5
-        order = sorted(runs, key=lambda name: runs[name].rate("laps"))
-        below = [name for name in order if runs[name].rate("laps") < floor]
+        games = {name: self._simulate_enough(name).json()["games"] for name in self.names}
+        spiel = Spiel(RIVALS["kalah"][0])
+        runs: dict[str, list[Timing]] = {name: [] for name in self.names}
+        theirs = []
+        # A shared machine's speed drifts, so every figure is drawn from the same stretch of time.
+        for index, name in enumerate(self.names * REPEATS):
+            runs[name].append(self._simulate(name, games[name]))
+            if index % 8 == 0:
+                theirs.append(spiel.moves_a_second(index + 1))
+
+        def rate(name: str, field: str = "laps") -> float:
+            return statistics.median(run.rate(field) for run in runs[name])
+
+        floor = statistics.median(theirs) / 5
+        order = sorted(runs, key=rate)
+        below = [name for name in order if rate(name) < floor]
         target = self._target(", ".join(below), "The target that no game is below it", not below)
-        rows = ([name, millions(runs[name].rate("laps")), millions(runs[name].rate("moves"))] for name in order)
+        rows = ([name, millions(rate(name)), millions(rate(name, "moves"))] for name in order)
         return (
             f"A fifth of OpenSpiel's moves a second on kalah is {millions(floor)}. "
             f"{target}{', by ' + ', '.join(below) if below else ''}.\n\n"
