@@ -110,7 +110,7 @@ pub fn dispatch<J: Job>(rules: &Rules, from: &State, job: J) -> J::Output {
         if let Some(plan) = Plan::<16>::new(rules, from) {
             return job.run(Packed::new(rules, &plan));
         }
-    } else if let Some(plan) = Plan::<64>::new(rules, from) {
+    } else if let Some(plan) = Plan::<64>::new(rules, from).filter(|plan| plan.pays_when_wide(rules)) {
         return job.run(Packed::new(rules, &plan));
     }
     job.run(General::new(rules))

@@ -186,7 +186,6 @@ const WITHIN: &[&str] = &[
     "flag seen lasts move\nadd rule see { on any seed; in opponent holes; then set seen }\nadd rule reward { on last seed; if seen; in own holes; then take here }",
     "mark trap frozen, scores\nadd rule trap { on last seed; in opponent holes; if count is 4; then mark trap }",
     "rounds { refill 4 each; unfilled open }",
-    "rounds { refill 4 each; unfilled lost }",
 ];
 
 /// Patches that are nearly of the shape.
@@ -200,6 +199,7 @@ const WITHOUT: &[&str] = &[
     "add rule back { on last seed; if count is 5; then turn round }",
     "add rule keep { on move end; if count is 5; then next player mover }",
     "rounds { refill 4 each; unfilled closed }",
+    "rounds { refill 4 each; unfilled lost }",
 ];
 
 #[test]

@@ -132,6 +132,13 @@ impl<const N: usize> Plan<N> {
             sides,
         })
     }
+
+    /// Cells of more than one vector are quicker than the interpreter's only if most moves come from the tables.
+    /// They do not where some moves are preferred to others, or once a match has changed the board.
+    pub fn pays_when_wide(&self, rules: &Rules) -> bool {
+        let prefers = |side: &Side<N>| side.candidates.iter().any(|candidate| !candidate.preferences.is_empty());
+        !rules.rounds && !self.sides.iter().any(prefers)
+    }
 }
 
 /// No cell can ever be outside 0 to 255.
