@@ -11,7 +11,11 @@ pub mod svg;
 
 /// Text broken at spaces to fit 80 columns, with `indent` before each line but the first.
 pub fn wrapped(text: &str, indent: &str) -> String {
-    let options = textwrap::Options::new(80).subsequent_indent(indent).break_words(false);
-    let options = options.word_separator(textwrap::WordSeparator::AsciiSpace);
-    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    textwrap::fill(text, wrapping(80).subsequent_indent(indent))
+}
+
+/// Lines break at spaces only.
+fn wrapping<'a>(width: usize) -> textwrap::Options<'a> {
+    let options = textwrap::Options::new(width).break_words(false).word_separator(textwrap::WordSeparator::AsciiSpace);
+    options.word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
