@@ -145,7 +145,7 @@ fn a_lead_wins_nothing_in_a_game_that_cannot_end() {
 #[test]
 fn two_pit_tchuka_ruma_is_lost_where_published() {
     let lost: Vec<u32> =
-        (1..=30).filter(|seeds| solve(&[&format!("tchuka-ruma:holes=2,seeds={seeds}")])["result"] == "loss").collect();
+        (1..=30).filter(|seeds| solve(&[&format!("tchuka-ruma:holes=2,seeds={seeds}")])["kind"] == "loss").collect();
     assert_eq!(lost, [1, 2, 3, 6, 9, 11, 18, 20, 27, 30]);
 }
 

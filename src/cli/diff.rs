@@ -33,11 +33,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Limits::THOROUGH.moves)]
     moves: u64,
     /// The longest play to try
-    #[arg(long, value_name = "M", default_value_t = Limits::THOROUGH.length as u32)]
+    #[arg(long, value_name = "M", default_value_t = Limits::THOROUGH.max_moves as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     max_moves: u32,
     /// The seed for sampling
-    #[arg(long, value_name = "N", default_value_t = Limits::THOROUGH.seed)]
+    #[arg(long, default_value_t = Limits::THOROUGH.seed)]
     seed: u64,
     /// Print the answer as JSON
     #[arg(long)]
@@ -46,7 +46,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Answer {
     let &Arguments { positions, moves, max_moves, seed, .. } = arguments;
-    let limits = Limits { positions, moves, length: max_moves as usize, seed };
+    let limits = Limits { positions, moves, max_moves: max_moves as usize, seed };
     let first = arguments.position.game(&Ruleset::load(&arguments.first)?)?;
     let second = arguments.position.game(&Ruleset::load(&arguments.second)?)?;
     let comparison = progress::watch(|progress| diff::search(&first, &second, &limits, progress));

@@ -58,7 +58,7 @@ pub struct Arguments {
     #[arg(long, value_name = "K/N")]
     shard: Option<Part>,
     /// Write the shard to this file, whole or not at all
-    #[arg(long, value_name = "FILE", requires = "shard", conflicts_with = "csv")]
+    #[arg(long, short, value_name = "FILE", requires = "shard", conflicts_with = "csv")]
     output: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]

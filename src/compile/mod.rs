@@ -35,7 +35,7 @@ pub mod vocabulary;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-pub use about::{About, Evidence};
+pub use about::{About, Citation, Evidence};
 pub use assemble::Alternative;
 use compiler::Compiler;
 pub use document::{Document, Library};

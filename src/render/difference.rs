@@ -44,7 +44,7 @@ pub fn report(report: &Report) -> String {
             counted(comparison.positions, "position"),
             counted(limits.moves, "move"),
             counted(comparison.games, "game"),
-            counted(limits.length, "move"),
+            counted(limits.max_moves, "move"),
             limits.seed
         ),
     }];

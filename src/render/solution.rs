@@ -14,11 +14,11 @@ pub fn text(solution: &Solution) -> String {
         lines.push(format!("A best line, of {}:", counted(solution.line.len(), "move")));
         lines.extend(solution.line.chunks(MOVES_A_LINE).map(|moves| format!("  {}", moves.join(" "))));
     }
-    if let Some(ending) = &solution.ending {
+    if let Some(ending) = &solution.result {
         lines.push(ending.to_string());
     } else if solution.endless {
         lines.push("The last move comes back to an earlier position, so play goes on for ever.".into());
-    } else if solution.exact && solution.result != Some(OutcomeKind::Loss) {
+    } else if solution.exact && solution.kind != Some(OutcomeKind::Loss) {
         lines.push("The solver stopped before it had followed a best line to the end.".into());
     }
     lines.push(format!("Examined {}.", counted(grouped(solution.positions), "position")));

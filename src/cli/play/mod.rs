@@ -48,7 +48,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     resume: Option<PathBuf>,
     /// Stop, unfinished, after this many moves in a row by the computer
-    #[arg(long, default_value_t = 2000)]
+    #[arg(long, value_name = "M", default_value_t = 2000)]
     max_moves: usize,
 }
 

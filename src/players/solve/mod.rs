@@ -38,14 +38,14 @@ pub struct Solution {
     /// The result and the margin are proved. If not, both are `None`, and so is `winner`.
     pub exact: bool,
     /// A win, a draw (nobody wins) or the loss of a solitaire.
-    pub result: Option<OutcomeKind>,
+    pub kind: Option<OutcomeKind>,
     pub winner: Option<Player>,
     /// South's final score less North's. It is 0 when nobody wins, and `None` for a solitaire.
     pub margin: Option<i32>,
     /// Best moves for both sides. A solitaire that cannot be won has none.
     pub line: Vec<String>,
     /// How the game ends with the line's last move, if it does.
-    pub ending: Option<Outcome>,
+    pub result: Option<Outcome>,
     /// The line's last move comes back to an earlier position.
     pub endless: bool,
     /// Why the value is not exact.
@@ -197,11 +197,11 @@ impl Solution {
         let unwon = if solitaire { OutcomeKind::Loss } else { OutcomeKind::Draw };
         Self {
             exact,
-            result: exact.then_some(if winner.is_some() { OutcomeKind::Win } else { unwon }),
+            kind: exact.then_some(if winner.is_some() { OutcomeKind::Win } else { unwon }),
             winner,
             margin: (exact && !solitaire).then(|| margin_at(rules, findings.lower)),
             line: game.played[start.played.len()..].iter().map(|played| played.name.clone()).collect(),
-            ending: game.outcome(),
+            result: game.outcome(),
             endless: has_line && findings.endless,
             obstacle: obstacle.filter(|_| !exact),
             proved: (!exact).then(|| Proved::new(start, findings, obstacle != Some(Obstacle::Interrupted))),

@@ -64,7 +64,7 @@ fn summary(report: &Report) -> Vec<Block> {
         report.seed,
         limits.effort,
         grouped(limits.games),
-        grouped(limits.moves as u64),
+        grouped(limits.max_moves as u64),
         grouped(limits.positions as u64),
         if report.playable { " Intervals are 95%." } else { "" }
     );
@@ -270,7 +270,7 @@ fn provenance(report: &Report, detail: Detail) -> Vec<Block> {
         });
         blocks.push(table(&["line", "statement", "standing", "source"], rows));
         let sources: Vec<_> =
-            report.sources.iter().map(|source| format!("`{}`: {}", source.name, source.citation)).collect();
+            report.sources.iter().map(|source| format!("`{}`: {}", source.name, source.text)).collect();
         blocks.extend((!sources.is_empty()).then_some(Block::List(sources)));
     }
     blocks

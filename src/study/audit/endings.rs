@@ -189,7 +189,7 @@ impl Grader<'_> {
             "Random games rarely end: {} of {} did within {} moves. People who play to win may do better.",
             sample.games - sample.unfinished,
             sample.games,
-            self.audit.limits.moves
+            self.audit.limits.max_moves
         );
         let level = if self.start.rules().rounds { Level::Note } else { Level::Warning };
         (sample.games >= 5 && sample.unfinished * 4 > sample.games * 3)

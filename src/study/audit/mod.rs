@@ -66,7 +66,7 @@ pub fn run(ruleset: &Ruleset, settings: &Settings, progress: &Progress) -> Resul
     let limits = Limits {
         effort: settings.effort,
         games: (scaled(1000.0) as u64).max(20),
-        moves: settings.moves,
+        max_moves: settings.moves,
         positions: scaled(if is_small { 600_000.0 } else { 20_000.0 }).min(5e6) as usize,
     };
     let audit = Audit { ruleset, settings, progress, limits };
@@ -128,7 +128,7 @@ impl Audit<'_> {
 
     /// A budget of this much work at the usual effort.
     fn budget(&self, work: u64) -> Budget<'_> {
-        let (Limits { games, moves, effort, .. }, seed) = (self.limits, self.settings.seed);
+        let (Limits { games, max_moves: moves, effort, .. }, seed) = (self.limits, self.settings.seed);
         Budget { work: (work as f64 * effort) as u64, games, moves, seed, progress: self.progress }
     }
 

@@ -1,15 +1,14 @@
 //! Says where each statement comes from, and which answers do not rest on the main source.
 
 use super::Audit;
-use super::report::{Finding, Kind, Level, Place, Report, Source, Standing, Statement};
+use super::report::{Finding, Kind, Level, Place, Report, Standing, Statement};
 use crate::compile::{self, Evidence, Node};
 use crate::syntax::spell;
 use crate::text::{counted, listed};
 
 pub fn trace(audit: &Audit, report: &mut Report) {
     let (about, nodes) = (&audit.ruleset.document.about, &audit.ruleset.compiled.nodes);
-    report.sources =
-        about.sources.iter().map(|it| Source { name: it.name.clone(), citation: it.text.clone() }).collect();
+    report.sources = about.sources.clone();
     for node in nodes {
         let text = node.tokens.first().and_then(|token| token.text()).unwrap_or_default();
         let declared =

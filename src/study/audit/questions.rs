@@ -209,8 +209,8 @@ fn compare(audit: &Audit, start: &Game, issue: &Issue, index: usize) -> Tried {
     let weight = issue.axis.weight;
     let share = if weight == Weight::Serious { 1.0 } else { 0.2 };
     let scaled = |usual: u64| (usual as f64 * share * audit.limits.effort).ceil() as u64;
-    let (length, seed) = (audit.limits.moves.min(600), audit.settings.seed);
-    let limits = diff::Limits { positions: scaled(2_000), moves: scaled(60_000), length, seed };
+    let (max_moves, seed) = (audit.limits.max_moves.min(600), audit.settings.seed);
+    let limits = diff::Limits { positions: scaled(2_000), moves: scaled(60_000), max_moves, seed };
     let budget = audit.budget((6_000_000.0 * share) as u64);
     let Measured { impact, shortest: sampled, has_runaway_move } =
         if weight == Weight::Formal { Measured::default() } else { impact::measure(start, &other, &budget) };

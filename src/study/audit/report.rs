@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::witness::Witness;
+use crate::compile::Citation;
 use crate::study::simulate::Interval;
 
 #[derive(Clone, Debug, Serialize)]
@@ -29,7 +30,7 @@ pub struct Report {
     pub claims: Vec<Claim>,
     pub matrix: Option<Matrix>,
     pub ask_next: Option<Enquiry>,
-    pub sources: Vec<Source>,
+    pub sources: Vec<Citation>,
     pub provenance: Vec<Statement>,
 }
 
@@ -46,7 +47,7 @@ pub struct Limits {
     /// The most random games in one sample.
     pub games: u64,
     /// The most moves in one game.
-    pub moves: usize,
+    pub max_moves: usize,
     /// The most positions that an exhaustive search keeps.
     pub positions: usize,
 }
@@ -307,12 +308,6 @@ pub struct Enquiry {
     pub id: String,
     pub message: String,
     pub witness: Witness,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Source {
-    pub name: String,
-    pub citation: String,
 }
 
 #[derive(Clone, Debug, Serialize)]

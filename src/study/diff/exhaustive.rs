@@ -56,7 +56,7 @@ pub fn breadth_first<'r>(
         for index in 0..pair.moves() {
             if found.positions >= limits.positions
                 || pair.work() >= allowed
-                || depth >= limits.length
+                || depth >= limits.max_moves
                 || meter.stopped()
             {
                 return found;

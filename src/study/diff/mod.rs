@@ -27,13 +27,13 @@ pub struct Limits {
     /// Moves to try in sampled games, a long relay counting as several. Shortening takes up to half as many again.
     pub moves: u64,
     /// Moves in one play.
-    pub length: usize,
+    pub max_moves: usize,
     pub seed: u64,
 }
 
 impl Limits {
     /// For a question that is asked once.
-    pub const THOROUGH: Self = Self { positions: 200_000, moves: 1_000_000, length: 2_000, seed: 0 };
+    pub const THOROUGH: Self = Self { positions: 200_000, moves: 1_000_000, max_moves: 2_000, seed: 0 };
 }
 
 /// What a search found, and how far it looked.

@@ -37,14 +37,14 @@ impl<'a, 'r> Sampler<'a, 'r> {
     pub fn find(&mut self) -> Option<Vec<String>> {
         self.begin("sampling games", self.limits.moves);
         self.pair.back_to(0);
-        while !self.is_spent() && self.pair.moves() > 0 && self.limits.length > 0 {
+        while !self.is_spent() && self.pair.moves() > 0 && self.limits.max_moves > 0 {
             let mut random = Random::new(self.limits.seed, self.games);
             // Endings differ more often than openings, and cost a whole game to reach. So every
             // other game takes up the last one in its second half.
             let half = self.pair.depth() / 2;
             self.pair.back_to(if self.games % 2 == 1 && half > 0 { half + random.below(half) } else { 0 });
             self.games += 1;
-            if self.play_on(self.limits.length, &mut random) {
+            if self.play_on(self.limits.max_moves, &mut random) {
                 return Some(self.pair.first.path());
             }
             self.pair.back_to(self.pair.depth().saturating_sub(1));

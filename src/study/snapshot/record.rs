@@ -31,7 +31,7 @@ const OPENING: usize = 40;
 /// A rule or an ending is worth this many cases.
 const RULE_WORTH: usize = 20;
 const EDGE_WORTH: usize = 10;
-const PARTING: Limits = Limits { positions: 300, moves: 3_000, length: 200, seed: 0 };
+const PARTING: Limits = Limits { positions: 300, moves: 3_000, max_moves: 200, seed: 0 };
 
 /// Moves that the snapshot has lines for already.
 struct Route {
