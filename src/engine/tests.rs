@@ -244,6 +244,9 @@ const FUSED: &[&str] = &[
      add rule pay { on turn start; unless debt is <0..>; then set debt to store + 1 }\nscore store + debt",
     "pointer last-end\nadd rule note { on move end; then set last-end to here }\n\
      add restrict elsewhere { if possible landing is not last-end }",
+    "mark red; mark blue; mark green; mark grey\nadd rule tag { on last seed; then mark red next; then mark grey opposite }\n\
+     add restrict untagged { if possible here is not red and here is not blue and here is not green and here is not grey \
+     and count is <2..> }",
     "rounds { refill 2 each; unfilled closed }\nstuck passes",
     "rounds { refill 2 each; unfilled lost; remainder rounded }",
 ];

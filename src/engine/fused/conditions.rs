@@ -253,8 +253,9 @@ impl<M: Mask> Fuser<'_, M> {
         let (common, particular) =
             Probe::new(self.rules, &membership(places).filter(|_| self.has_masks)?)?.split(&self.rules.board);
         let (common, particular) = (Scan::<M>::new(self.rules, &common), Scan::new(self.rules, &particular));
+        let work = common.work + particular.work * self.rules.board.seats as i64;
         Some(Box::new(move |this, state, scope| {
-            this.fuel -= 16;
+            this.fuel -= work;
             let places = common.all(&state.cells, scope.me);
             particular.for_each_seat(&state.cells, places).any(|places| places.is_empty() == is_none) == wanted
         }))
@@ -263,7 +264,7 @@ impl<M: Mask> Fuser<'_, M> {
     fn some(&self, places: &Places, wanted: bool) -> Read<bool> {
         if let Some(scan) = membership(places).and_then(|member| self.scan(&member)) {
             return Box::new(move |this, state, scope| {
-                this.fuel -= 8;
+                this.fuel -= scan.work;
                 scan.all(&state.cells, scope.me).is_empty() != wanted
             });
         }

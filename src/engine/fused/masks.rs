@@ -21,7 +21,7 @@ impl<M: Mask> Fuser<'_, M> {
         if let Some(member) = membership(places) {
             if let Some(scan) = self.scan(&member) {
                 return Box::new(move |this, state, scope| {
-                    this.fuel -= 8;
+                    this.fuel -= scan.work;
                     scan.all(&state.cells, scope.me)
                 });
             }
@@ -118,7 +118,10 @@ impl<M: Mask> Fuser<'_, M> {
 
     pub fn filter(&self, condition: &Condition) -> Filter<M> {
         if let Some(scan) = self.scan(condition) {
-            return Box::new(move |_, state, scope, mask| scan.filter(&state.cells, scope.me, mask));
+            return Box::new(move |this, state, scope, mask| {
+                this.fuel -= scan.work;
+                scan.filter(&state.cells, scope.me, mask)
+            });
         }
         match condition {
             _ if reads::condition(condition) & SUBJECT == 0 => {
@@ -140,7 +143,7 @@ impl<M: Mask> Fuser<'_, M> {
                 let first = Scan::new(self.rules, &probe.unwrap_or(Probe::ANY));
                 let others: Vec<_> = others.iter().map(|part| self.filter(part)).collect();
                 Box::new(move |this, state, scope, mask| {
-                    this.fuel -= 8 + others.len() as i64;
+                    this.fuel -= first.work + others.len() as i64;
                     let narrow = |mask: M, part: &Filter<M>| {
                         if mask.is_empty() { mask } else { part(this, state, scope, mask) }
                     };
@@ -167,7 +170,7 @@ impl<M: Mask> Fuser<'_, M> {
         let scan = self.scan(&membership(among).filter(|_| **inner == Places::Subject)?)?;
         let (relation, flip) = (relation.clone(), if wanted { M::EMPTY } else { !M::EMPTY });
         Some(Box::new(move |this, state, scope, mask| {
-            this.fuel -= 8;
+            this.fuel -= scan.work + 8;
             // `Place::NONE` reads the top bit, which no place has.
             let passing = scan.all(&state.cells, scope.me) ^ flip;
             match this.targets(&relation, state, scope) {

@@ -7,6 +7,8 @@ use crate::engine::{Board, Condition, Place, Places, RegisterId, Rules, Seat, Wh
 
 /// The entry for `Place::NONE` in a table of places. A board with more places than this has no probes.
 const NOWHERE: usize = 127;
+/// The most columns in a probe, so that reading one is a bounded amount of work.
+const COLUMNS: usize = 4;
 /// The bit that stands for every larger value too, in a set of values.
 pub(super) const TOP: u32 = 63;
 
@@ -40,11 +42,9 @@ impl Probe {
         let marks = 1 << board.seats;
         Some(match condition {
             Condition::Not(inner) => Self::new(rules, inner)?.not()?,
-            Condition::All(parts) => {
-                parts.iter().try_fold(Self::ANY, |all, part| Some(all.and(Self::new(rules, part)?)))?
-            }
+            Condition::All(parts) => parts.iter().try_fold(Self::ANY, |all, part| all.and(Self::new(rules, part)?))?,
             Condition::Any(parts) => {
-                let none = |none: Self, part| Some(none.and(Self::new(rules, part)?.not()?));
+                let none = |none: Self, part| none.and(Self::new(rules, part)?.not()?);
                 parts.iter().try_fold(Self::ANY, none)?.not()?
             }
             Condition::In(region) => Self::of_places(rules, |me, place| region.contains(me, place)),
@@ -102,15 +102,17 @@ impl Probe {
         }
     }
 
-    pub fn and(mut self, other: Self) -> Self {
-        self.seats.iter_mut().zip(other.seats).for_each(|(seats, others)| *seats &= others);
+    /// Both, unless that takes too many columns.
+    fn and(&self, other: Self) -> Option<Self> {
+        let mut both = self.clone();
+        both.seats.iter_mut().zip(other.seats).for_each(|(seats, others)| *seats &= others);
         for column in other.columns {
-            match self.columns.iter_mut().find(|own| own.cells == column.cells) {
+            match both.columns.iter_mut().find(|own| own.cells == column.cells) {
                 Some(own) => own.values.iter_mut().zip(column.values).for_each(|(values, others)| *values &= others),
-                None => self.columns.push(column),
+                None => both.columns.push(column),
             }
         }
-        self
+        (both.columns.len() <= COLUMNS).then_some(both)
     }
 
     /// Two probes that together make this one. The first is the same for every seat.
@@ -123,13 +125,14 @@ impl Probe {
 
     /// One probe for those of these conditions that can be probes, if any can, and the other conditions.
     pub fn part_of<'c>(rules: &Rules, parts: &'c [Condition]) -> (Option<Self>, Vec<&'c Condition>) {
-        let mut others = Vec::new();
-        let probes = parts.iter().filter_map(|part| {
-            let probe = Self::new(rules, part);
-            others.extend(probe.is_none().then_some(part));
-            probe
-        });
-        (probes.reduce(Self::and), others)
+        let (mut all, mut others) = (None, Vec::new());
+        for part in parts {
+            match Self::new(rules, part).and_then(|probe| all.as_ref().unwrap_or(&Self::ANY).and(probe)) {
+                None => others.push(part),
+                more => all = more,
+            }
+        }
+        (all, others)
     }
 
     /// A test that passes wherever one of these conditions holds, and perhaps elsewhere.

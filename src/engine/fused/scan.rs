@@ -10,7 +10,11 @@ use crate::engine::mask::{Mask, bits, retain};
 use crate::engine::{Rules, Seat};
 
 /// A probe, for each seat.
-pub(super) struct Scan<M>(Vec<Side<M>>);
+pub(super) struct Scan<M> {
+    sides: Vec<Side<M>>,
+    /// What one reading costs, in the units of the work limit.
+    pub work: i64,
+}
 
 struct Side<M> {
     places: M,
@@ -40,13 +44,15 @@ struct Span {
 
 impl<M: Mask> Scan<M> {
     pub fn new(rules: &Rules, probe: &Probe) -> Self {
-        Self(rules.board.all_seats().map(|seat| Side::new(rules, probe, seat)).collect())
+        let sides: Vec<_> = rules.board.all_seats().map(|seat| Side::<M>::new(rules, probe, seat)).collect();
+        let work = |side: &Side<M>| 4 + 2 * side.windows.len() + side.others.len() * side.places.count() as usize;
+        Self { work: sides.iter().map(work).max().unwrap_or(0) as i64, sides }
     }
 
     /// Those of the places in a mask that pass.
     #[inline(always)]
     pub fn filter(&self, cells: &[i32], me: Seat, mask: M) -> M {
-        self.0[me.index()].filter(cells, mask)
+        self.sides[me.index()].filter(cells, mask)
     }
 
     /// All the places that pass.
@@ -58,7 +64,7 @@ impl<M: Mask> Scan<M> {
     /// As [`Scan::filter`], for each seat in turn.
     #[inline(always)]
     pub fn for_each_seat(&self, cells: &[i32], mask: M) -> impl Iterator<Item = M> {
-        self.0.iter().map(move |side| side.filter(cells, mask))
+        self.sides.iter().map(move |side| side.filter(cells, mask))
     }
 }
 

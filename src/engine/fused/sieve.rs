@@ -64,7 +64,10 @@ impl<M: Mask> Sieve<M> {
                 break;
             }
             passed = match part {
-                Part::Scan(scan) => scan.filter(&state.cells, state.player(), passed),
+                Part::Scan(scan) => {
+                    this.fuel -= scan.work;
+                    scan.filter(&state.cells, state.player(), passed)
+                }
                 _ => part.pass(this, state, blank, passed),
             };
         }
