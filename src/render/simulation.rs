@@ -11,6 +11,9 @@ const BAR_WIDTH: u128 = 40;
 /// One simulation in full.
 pub fn text(report: &Report) -> String {
     let start = format!("{}: {}, {}, seed {}", report.game, games(report), pairing(report), report.seed);
+    if report.games == 0 {
+        return start;
+    }
     let mut sections = vec![start, results(report)];
     if report.rotate {
         let rows = (report.players.iter().zip(&report.player_wins))
@@ -65,7 +68,8 @@ pub fn comparison(reports: &[Report]) -> String {
         })
     };
     let mut columns: Vec<Column> = vec![("Game".into(), Box::new(|report| report.game.clone()))];
-    if reports.iter().any(|report| report.games != report.requested) {
+    let interrupted = reports.iter().any(|report| report.interrupted);
+    if interrupted {
         columns.push(("games".into(), Box::new(|report| grouped(report.games))));
     }
     for seat in 0..widest.wins.len() {
@@ -88,9 +92,13 @@ pub fn comparison(reports: &[Report]) -> String {
     columns.push(("length".into(), Box::new(length)));
     columns.push(("branching".into(), Box::new(|report| format!("{:.2}", report.branching.mean))));
     let heads: Vec<&str> = columns.iter().map(|column| column.0.as_str()).collect();
-    let rows = reports.iter().map(|report| columns.iter().map(|column| column.1(report)).collect());
+    // Where no game was played there is only the name and the count.
+    let cell =
+        |report: &Report, at: usize| if report.games == 0 && at > 1 { String::new() } else { columns[at].1(report) };
+    let rows = reports.iter().map(|report| (0..columns.len()).map(|at| cell(report, at)).collect());
     let (each, seed) = (many(widest.requested, "game"), widest.seed);
-    format!("{each} each, {}, seed {seed}, with 95% intervals\n\n{}", pairing(widest), table(&heads, "<", rows))
+    let each = if interrupted { format!("Up to {each} each (interrupted)") } else { format!("{each} each") };
+    format!("{each}, {}, seed {seed}, with 95% intervals\n\n{}", pairing(widest), table(&heads, "<", rows))
 }
 
 /// The names of the fields of [`row`], with columns for this many seats.
@@ -154,7 +162,7 @@ fn share_row(label: String, count: u64, games: u64) -> Vec<String> {
 
 fn games(report: &Report) -> String {
     let asked = many(report.requested, "game");
-    if report.games == report.requested { asked } else { format!("{} of {asked} (interrupted)", grouped(report.games)) }
+    if report.interrupted { format!("{} of {asked} (interrupted)", grouped(report.games)) } else { asked }
 }
 
 fn pairing(report: &Report) -> String {
@@ -209,4 +217,24 @@ fn table(heads: &[&str], alignment: &str, rows: impl Iterator<Item = Vec<String>
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::study::Progress;
+    use crate::study::simulate::{Settings, run};
+    use crate::{Game, Ruleset};
+
+    #[test]
+    fn an_interrupted_study_says_so_and_gives_no_share_of_no_games() {
+        let (settings, progress) = (Settings { games: 5, ..Settings::default() }, Progress::default());
+        let play = |name| run(&Game::new(&Ruleset::load(name).unwrap()).unwrap(), &settings, &progress);
+        let whole = play("kalah");
+        progress.cancel();
+        let unplayed = play("oware");
+        assert_eq!(super::text(&unplayed), "oware: 0 of 5 games (interrupted), random play, seed 0");
+        let table = super::comparison(&[whole, unplayed]);
+        assert!(table.starts_with("Up to 5 games each (interrupted), "), "{table}");
+        assert_eq!(table.lines().last().unwrap().split_whitespace().collect::<Vec<_>>(), ["oware", "0"]);
+    }
 }

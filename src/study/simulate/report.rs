@@ -42,8 +42,10 @@ pub struct Report {
     pub rotate: bool,
     pub seed: u64,
     pub max_moves: u64,
-    /// The games asked for, which are more than `games` if the run was interrupted.
+    /// The games asked for.
     pub requested: u64,
+    /// Fewer were played.
+    pub interrupted: bool,
     pub games: u64,
     pub moves: u64,
     pub laps: u64,
@@ -170,6 +172,7 @@ impl Report {
             seed: heading.seed,
             max_moves: heading.max_moves,
             requested: heading.games,
+            interrupted: games < heading.games,
             games,
             moves,
             laps,
