@@ -249,3 +249,16 @@ fn files_that_are_empty_or_over_a_limit_are_refused() {
     }
     assert!(!replay("kalah", "3 \u{1B}c", &[]).stdout.contains('\u{1B}'));
 }
+
+#[test]
+fn an_undecided_game_replays_wherever_its_last_move_was_given_up() {
+    let rules = "board 2 x 3\nstart 2 each\nsow { direction anticlockwise }\ncounter laps-run\n\
+        rule on-and-on { on continuation; then increase laps-run; then sow here }";
+    let scratch = folder(&[("on.sow", rules)]);
+    let replay = |text: &str, flag| sower_in(scratch.path(), &["replay", "on.sow", "-", flag], text);
+    let record = replay("A1", "--record").stdout;
+    assert!(record.contains("[Result \"undecided\"]") && record.contains("[Score \"0-0\"]"), "{record}");
+    let elsewhere = record.replace("0-0", "1-0").replace("[End \"", "[End \"1");
+    let game = &replay(&elsewhere, "--json").json()["games"][0];
+    assert_eq!((&game["ok"], &game["result"]["kind"]), (&json!(true), &json!("undecided")), "{game}");
+}

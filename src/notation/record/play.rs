@@ -166,11 +166,13 @@ fn candidates(record: &Record, game: &Game, options: &Options) -> Result<Vec<Not
 }
 
 fn check_end(record: &Record, game: &Game) -> Result<(), Mistake> {
-    let is_own = record.tag("Sower").is_some();
-    for tag in record.tags.iter().filter(|tag| tag.is("Result") || (is_own && tag.is("Score"))) {
+    // Where an undecided move is given up depends on how a release counts its work.
+    let is_undecided = game.outcome().is_some_and(|outcome| outcome.kind == crate::OutcomeKind::Undecided);
+    let shows_end = record.tag("Sower").is_some() && !is_undecided;
+    for tag in record.tags.iter().filter(|tag| tag.is("Result") || (shows_end && tag.is("Score"))) {
         results::check(&tag.value, game).map_err(|message| Mistake::new(tag.at, message))?;
     }
-    let Some(tag) = record.tag("End").filter(|_| is_own) else { return Ok(()) };
+    let Some(tag) = record.tag("End").filter(|_| shows_end) else { return Ok(()) };
     if position_in(tag, game).is_ok_and(|end| end.state == game.state) {
         return Ok(());
     }
