@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
 ROOT = Path(__file__).resolve().parents[2]
 REPEATS = 5
 # Runs by the clock vary more than runs by CPU time.
-PAIRS = 21
+ROUNDS = 61
 # A process is timed only once it runs this long, so that starting it counts for little.
 SHORTEST_SECONDS = 0.25
 LONGEST_SECONDS = 300
@@ -148,16 +149,23 @@ class Benchmark:
         return table(["Moves a second", "Sower", "OpenSpiel", "Ratio", "Target"], rows)
 
     def threads(self) -> str:
+        def apart(game: str, games: int) -> float:
+            began = time.perf_counter()
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(lambda seed: self._simulate(game, games // 2, seed=seed), range(2)))
+            return time.perf_counter() - began
+
         rows = []
         for game, games in [("kalah", 500_000), ("oware", 200_000)]:
-            runs = [[self._simulate(game, games, threads) for threads in (1, 2)] for _ in range(PAIRS)]
-            rates = [[run.json()["moves"] / run.wall for run in pair] for pair in runs]
-            one, two = (statistics.median(alike) for alike in zip(*rates, strict=True))
-            ratios = [two / one for one, two in rates]
-            low, ratio, high = statistics.quantiles(ratios, n=4)
+            rounds = [
+                (self._simulate(game, games).wall, self._simulate(game, games, 2).wall, apart(game, games))
+                for _ in range(ROUNDS)
+            ]
+            low, ratio, high = statistics.quantiles((one / two for one, two, _ in rounds), n=4)
+            control = statistics.median(one / both for one, _, both in rounds)
             target = self._target(f"{game} on two threads", "at least 1.8", ratio >= 1.8)
-            rows.append([game, millions(one), millions(two), f"{ratio:.2f}", f"{low:.2f} to {high:.2f}", target])
-        return table(["Moves a second", "One thread", "Two threads", "Ratio", "Middle half", "Target"], rows)
+            rows.append([game, f"{ratio:.2f}", f"{low:.2f} to {high:.2f}", f"{control:.2f}", target])
+        return table(["Times one thread's speed", "Two threads", "Middle half", "Two processes", "Target"], rows)
 
     def solving(self) -> str:
         ours = [timed([self.sower, "solve", "kalah:seeds=3", "--json"]) for _ in range(3)]
@@ -211,13 +219,14 @@ class Benchmark:
             cases: list[tuple[str, int, Callable[[int], float]]] = [
                 ("`check`, by holes in a row of kalah", 6, lambda size: self._check(f"kalah:holes={size}")),
                 ("A move, by holes in a row of kalah", 6, lambda size: move(f"kalah:holes={size}")),
-                ("A move, by holes, interpreted at both sizes", 40, lambda size: move(f"kalah:holes={size}")),
+                ("A move, by holes, up to a board too large for masks", 40, lambda size: move(f"kalah:holes={size}")),
                 ("`check`, by rules added to kalah", 60, lambda size: self._check(with_rules(size))),
                 ("`simulate`, by games of kalah", 100_000, lambda size: self._simulate("kalah", size).cpu),
             ]
             rows = []
             for title, size, measure in cases:
-                usual, tenfold = measure(size), measure(10 * size)
+                pairs = [(measure(size), measure(10 * size)) for _ in range(REPEATS)]
+                usual, tenfold = (statistics.median(times) for times in zip(*pairs, strict=True))
                 rows.append([title, f"{size:,}", duration(usual), duration(tenfold), f"{tenfold / usual:.1f}"])
         return table(["Time for", "Size", "At that size", "At ten times", "Ratio"], rows)
 
