@@ -1,7 +1,7 @@
 //! Lists the legal moves of a position.
 
 use super::interpreter::Scope;
-use super::{Action, Direction, Guard, Interpreter, Lift, OriginId, Place, RegisterId, Stage, State};
+use super::{Action, Direction, Guard, Heading, Interpreter, Lift, OriginId, Place, RegisterId, Stage, State};
 
 /// One thing that a player can do. It means something only in the position that listed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -116,7 +116,21 @@ impl<'r> Interpreter<'r> {
                 self.stack.len() - 1..self.stack.len()
             }
         };
-        for at in places.clone() {
+        // Most actions make one move of each hole with seeds, which on a large board is worth a loop of its own.
+        if let [Heading { direction, guard }] = &action.headings[..]
+            && guard.condition.is_true()
+            && !guarded
+            && action.lift == Lift::All
+            && self.rules.frozen.is_empty()
+        {
+            for place in self.stack.drain(places.clone()) {
+                match state.seeds(place) {
+                    0 => refuse(Move { place, ..blank }, Refusal::Nothing),
+                    _ => moves.push(Move { place, direction: *direction, ..blank }),
+                }
+            }
+        }
+        for at in places.start..self.stack.len() {
             let place = self.stack[at];
             let amounts = match self.amounts(action, place, state, scope) {
                 Ok(amounts) => amounts,
