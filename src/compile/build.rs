@@ -132,16 +132,3 @@ pub fn when(condition: Condition, effects: Vec<Effect>) -> Vec<Effect> {
 pub fn bank(places: Places, who: Who) -> Effect {
     Effect::Transfer { from: Some(places), amount: None, to: Target::StoreOf(who), capture: false }
 }
-
-impl Effect {
-    /// Whether this effect, or one inside it, passes a test.
-    pub fn contains(&self, test: &impl Fn(&Effect) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::If(_, inner) | Self::ForEach(_, _, inner) | Self::ForEachSeat(_, inner) | Self::As(_, inner) => {
-                    inner.iter().any(|effect| effect.contains(test))
-                }
-                _ => false,
-            }
-    }
-}

@@ -75,7 +75,7 @@ impl Compiler {
     }
 
     fn endless(&mut self, node: Option<&Node>) {
-        let sows = |effect: &Effect| effect.contains(&|effect| matches!(effect, Effect::Sow(..)));
+        let sows = |effect: &Effect| effect.any(&|effect| matches!(effect, Effect::Sow(..)));
         let rules = self.rules.events.iter().flatten().map(|rule| &rule.effects);
         if node.is_some() || rules.chain(self.options.iter().map(|option| &option.effects)).flatten().any(sows) {
             self.answer("endless-move", node);

@@ -97,7 +97,7 @@ fn is_capture(effect: &Effect) -> bool {
 }
 
 fn any_effect(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
-    effects.iter().any(|effect| effect.contains(test))
+    effects.iter().any(|effect| effect.any(test))
 }
 
 fn does(rules: &Rules, test: impl Fn(&Effect) -> bool) -> bool {
