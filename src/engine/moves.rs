@@ -123,14 +123,15 @@ impl<'r> Interpreter<'r> {
             && action.lift == Lift::All
             && self.rules.frozen.is_empty()
         {
-            for place in self.stack.drain(places.clone()) {
+            for place in self.stack.drain(places) {
                 match state.seeds(place) {
                     0 => refuse(Move { place, ..blank }, Refusal::Nothing),
                     _ => moves.push(Move { place, direction: *direction, ..blank }),
                 }
             }
+            return self.prefer(&action.guards, start, state, moves, refuse);
         }
-        for at in places.start..self.stack.len() {
+        for at in places.clone() {
             let place = self.stack[at];
             let amounts = match self.amounts(action, place, state, scope) {
                 Ok(amounts) => amounts,

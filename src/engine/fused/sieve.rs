@@ -11,6 +11,8 @@ use crate::engine::{Condition, Interpreter, Move, Place, Places, State};
 
 /// Passes the moves that meet all its parts, or else just the others.
 pub(super) struct Sieve<M> {
+    /// The first part, if it is a scan, which is read without a call.
+    scan: Option<Scan<M>>,
     parts: Vec<Part<M>>,
     is_negated: bool,
     /// It is waived while moves are listed on behalf of a condition.
@@ -18,7 +20,6 @@ pub(super) struct Sieve<M> {
 }
 
 enum Part<M> {
-    Scan(Scan<M>),
     Places(Filter<M>),
     /// The first lap ends in one of these places.
     Lands(Read<M>),
@@ -43,10 +44,10 @@ impl<M: Mask> Sieve<M> {
                 let (of_move, of_place): (Vec<_>, Vec<_>) =
                     shapes::conjuncts(condition).iter().cloned().partition(reads_move);
                 let of_place = Some(of_place).filter(|parts| !parts.is_empty()).map(Condition::All);
-                let of_place = of_place
-                    .map(|test| fuser.scan(&test).map_or_else(|| Part::Places(fuser.filter(&test)), Part::Scan));
-                let parts = of_place.into_iter().chain(of_move.iter().map(|part| Part::new(fuser, part)));
-                Self { parts: parts.collect(), is_negated: false, lists_moves }
+                let scan = of_place.as_ref().and_then(|test| fuser.scan(test));
+                let filter = of_place.filter(|_| scan.is_none()).map(|test| Part::Places(fuser.filter(&test)));
+                let parts = filter.into_iter().chain(of_move.iter().map(|part| Part::new(fuser, part)));
+                Self { scan, parts: parts.collect(), is_negated: false, lists_moves }
             }
         }
     }
@@ -59,17 +60,15 @@ impl<M: Mask> Sieve<M> {
             return places;
         }
         let mut passed = places;
+        if let Some(scan) = self.scan.as_ref().filter(|_| !places.is_empty()) {
+            this.fuel -= scan.work;
+            passed = scan.filter(&state.cells, state.player(), places);
+        }
         for part in &self.parts {
             if passed.is_empty() {
                 break;
             }
-            passed = match part {
-                Part::Scan(scan) => {
-                    this.fuel -= scan.work;
-                    scan.filter(&state.cells, state.player(), passed)
-                }
-                _ => part.pass(this, state, blank, passed),
-            };
+            passed = part.pass(this, state, blank, passed);
         }
         if self.is_negated { places ^ passed } else { passed }
     }
@@ -95,7 +94,6 @@ impl<M: Mask> Part<M> {
         let at = |place| Move { place: Place::new(place), ..blank };
         this.fuel -= 2;
         match self {
-            Self::Scan(scan) => scan.filter(&state.cells, scope.me, places),
             Self::Places(filter) => filter(this, state, scope, places),
             Self::Lands(among) => {
                 let among = among(this, state, scope);
