@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::key::Key;
-use super::packed::{Packed, Plan};
+use super::packed::{Packed, Plan, pays_when_wide};
 use super::{
     Grain, Happening, History, Interpreter, Move, Observer, OriginId, Outcome, Place, Rules, Seat, Silent, State,
 };
@@ -110,7 +110,9 @@ pub fn dispatch<J: Job>(rules: &Rules, from: &State, job: J) -> J::Output {
         if let Some(plan) = Plan::<16>::new(rules, from) {
             return job.run(Packed::new(rules, &plan));
         }
-    } else if let Some(plan) = Plan::<64>::new(rules, from).filter(|plan| plan.pays_when_wide(rules)) {
+    } else if pays_when_wide(rules)
+        && let Some(plan) = Plan::<64>::new(rules, from)
+    {
         return job.run(Packed::new(rules, &plan));
     }
     job.run(General::new(rules))

@@ -15,7 +15,7 @@ mod specialise;
 use std::cmp::Ordering;
 
 use cells::Cells;
-pub(super) use plan::Plan;
+pub(super) use plan::{Plan, pays_when_wide};
 use plan::{Side, Station, TABLED};
 use play::Play;
 use program::Flow;

@@ -132,13 +132,13 @@ impl<const N: usize> Plan<N> {
             sides,
         })
     }
+}
 
-    /// Cells of more than one vector are quicker than the interpreter's only if most moves come from the tables.
-    /// They do not where some moves are preferred to others, or once a match has changed the board.
-    pub fn pays_when_wide(&self, rules: &Rules) -> bool {
-        let prefers = |side: &Side<N>| side.candidates.iter().any(|candidate| !candidate.preferences.is_empty());
-        !rules.rounds && !self.sides.iter().any(prefers)
-    }
+/// Cells of more than one vector are quicker than the interpreter's only if most moves come from the tables.
+/// They do not where some moves are preferred to others, or once a match has changed the board.
+pub(in crate::engine) fn pays_when_wide(rules: &Rules) -> bool {
+    let mut guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
+    !rules.rounds && !guards.any(|guard| guard.if_possible)
 }
 
 /// No cell can ever be outside 0 to 255.
