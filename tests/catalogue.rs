@@ -1,12 +1,12 @@
 //! What must hold for every ruleset of the catalogue.
 
-mod common;
-
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestRng};
 use sower::{Game, Ruleset};
+
+use crate::common;
 
 const GAMES: u8 = 3;
 const MOVES: usize = 250;

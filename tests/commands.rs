@@ -1,9 +1,8 @@
 //! `list`, `check`, `engine` and `play`, through the real binary.
 
-mod common;
-
-use common::{folder, sower, sower_in};
 use serde_json::{Value, json};
+
+use crate::common::{folder, sower, sower_in};
 
 fn engine(requests: &[Value]) -> Vec<Value> {
     let input: String = requests.iter().map(|request| format!("{request}\n")).collect();

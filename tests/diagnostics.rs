@@ -1,6 +1,6 @@
 //! Each diagnostic beside the source that draws it.
 
-mod common;
+use crate::common;
 
 const BASE: &str = "board 2 x 6\nstart 4 each\nsow {\n  direction anticlockwise\n  laps single\n}\n";
 

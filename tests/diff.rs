@@ -1,10 +1,9 @@
 //! `sower diff`.
 
-mod common;
-
-use common::{Output, folder, sower, sower_in};
 use serde_json::{Value, json};
 use sower::{Game, Ruleset};
+
+use crate::common::{Output, folder, sower, sower_in};
 
 const SMALL: [&str; 4] = ["--positions", "5000", "--moves", "60000"];
 const TINY: &str = "board 2 x 2\nstart 2 each\nsow { direction anticlockwise; laps single }\nstuck loses\n";

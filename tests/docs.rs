@@ -5,9 +5,9 @@
 //! a `console` block, the lines under each `$ sower …` must appear in order in its output, with
 //! `…` for lines left out; one that ends in `…` need only begin so.
 
-mod common;
-
 use std::path::{Path, PathBuf};
+
+use crate::common;
 
 const PLAIN: &str = "board 2 x 6\nstart 4 each\nsow { direction anticlockwise; laps single }\n";
 
@@ -131,7 +131,7 @@ fn assert_generated(page: &str, source: &str, generated: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         return std::fs::write(path, expected).unwrap();
     }
-    assert!(text == expected, "{page} is out of date: run `UPDATE_DOCS=1 cargo test --test docs`");
+    assert!(text == expected, "{page} is out of date: run `UPDATE_DOCS=1 cargo test docs::`");
 }
 
 #[test]

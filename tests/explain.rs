@@ -1,10 +1,9 @@
 //! `sower explain`.
 
-mod common;
-
-use common::{folder, sower, sower_in};
 use serde_json::{Value, json};
 use sower::Ruleset;
+
+use crate::common::{folder, sower, sower_in};
 
 const PLAIN: &str = "board 2 x 6\nstart 4 each\nsow { direction anticlockwise; laps single }\n";
 

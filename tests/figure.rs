@@ -1,8 +1,6 @@
 //! `sower figure`.
 
-mod common;
-
-use common::{folder, sower, sower_in};
+use crate::common::{folder, sower, sower_in};
 
 /// The counts in each board of a figure, in the order of the places. Empty places are blank.
 fn counts(svg: &str) -> Vec<u32> {

@@ -1,13 +1,12 @@
 //! `fmt`, and the other commands for authors: `new`, `code`, `completions` and `man`.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{folder, sower, sower_in};
 use proptest::prelude::*;
 use sower::Ruleset;
+
+use crate::common::{folder, sower, sower_in};
 
 fn formatted(text: &str) -> String {
     let output = sower_in(Path::new(env!("CARGO_MANIFEST_DIR")), &["fmt", "-"], text);

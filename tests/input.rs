@@ -1,11 +1,10 @@
 //! Rulesets as people save and type them. Each must play as the clean file does, or be refused by name.
 
-mod common;
-
 use std::fs;
 
-use common::{folder, sower_in};
 use sower::{Diagnostic, Game, Ruleset, Severity};
+
+use crate::common::{folder, sower_in};
 
 const CLEAN: &str = r#"game "Awélé"
 source book "A book"  # a comment

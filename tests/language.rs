@@ -1,8 +1,8 @@
 //! What the statements mean, where no catalogue game shows it. Each value is worked out on paper.
 
-mod common;
-
 use sower::{Game, OutcomeKind, Ruleset};
+
+use crate::common;
 
 const PLAIN: &str = "board 2 x 3\nstart 2 each\nsow { direction anticlockwise }\n";
 

@@ -3,12 +3,10 @@
 //! With `CAPPED` set to the path of a release binary, that is run in place of the test build, with
 //! 512 MB of address space and one second of processor time a call.
 
-mod common;
-
 use std::process::Command;
 use std::time::Instant;
 
-use common::{Output, finish, folder};
+use crate::common::{self, Output, finish, folder};
 
 const MEBIBYTE: usize = 1 << 20;
 

@@ -1,16 +1,11 @@
 //! The language server, through the real binary; and the TextMate grammar. In a text, `|` is the cursor.
 
-#![cfg(feature = "lsp")]
-
-#[path = "editor/client.rs"]
-mod client;
-mod common;
-
 use std::collections::BTreeSet;
 
-use client::{Client, end_of};
 use serde_json::{Value, json};
 use sower::Ruleset;
+
+use crate::editor::{Client, end_of};
 
 const PARENT: &str = "source book \"Ọ̀kwẹ 1927\"\nboard 2 x 6\nstart 4 each\nsow {\n  direction clockwise\n}\nflag 𝔸-seen\n\
     rule watch { on lift; then set 𝔸-seen }\nreading pace { slow { }; fast { sow { laps relay } } }\n";

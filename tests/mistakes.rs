@@ -1,6 +1,6 @@
 //! Plants one mistake at a time in the catalogue, and judges the diagnostics.
 //!
-//! A test run tries an even sample. `MISTAKES=all cargo test --test mistakes -- --nocapture` tries
+//! A test run tries an even sample. `MISTAKES=all cargo test mistakes:: -- --nocapture` tries
 //! every one, and a number in place of `all` sets the size of the sample.
 
 use std::collections::{BTreeMap, HashSet};

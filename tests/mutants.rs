@@ -1,7 +1,5 @@
 //! Changes catalogue rulesets one statement at a time, and counts the changes that their pinned snapshots catch.
 
-mod common;
-
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
@@ -9,6 +7,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::Value;
 use sower::Ruleset;
+
+use crate::common;
 
 const MUTANTS: usize = 700;
 const ABOUT: [&str; 13] = [

@@ -1,6 +1,6 @@
 //! Move counts that come from other programs.
 
-mod common;
+use crate::common;
 
 fn nodes(game: &str, depth: u32) -> u64 {
     common::sower(&["perft", game, &depth.to_string(), "--json"]).json()["nodes"].as_u64().unwrap()

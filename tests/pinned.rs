@@ -1,6 +1,6 @@
 //! Pins the behaviour of every game in the catalogue.
 //!
-//! After a change that is meant: `INSTA_UPDATE=always cargo test --test pinned`, then read the diff.
+//! After a change that is meant: `INSTA_UPDATE=always cargo test pinned::`, then read the diff.
 
 use std::path::Path;
 

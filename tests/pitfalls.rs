@@ -1,10 +1,9 @@
 //! Faults that other mancala programs have had. The rest are examples in the rulesets themselves:
 //! Kalah's leftovers and empty capture, Oware's unfed row, and the sixth seed in Bao's house.
 
-mod common;
-
-use common::examples_pass;
 use sower::{Game, Ruleset};
+
+use crate::common::examples_pass;
 
 /// Kaggle's kaggle-environments, pull requests 1194 and 1396.
 #[test]

@@ -1,9 +1,8 @@
 //! The computer players, as `sower simulate` shows them.
 
-mod common;
-
-use common::{folder, sower, sower_in};
 use serde_json::Value;
+
+use crate::common::{folder, sower, sower_in};
 
 fn play(game: &str, players: &[&str], more: &[&str]) -> Value {
     let players = players.iter().flat_map(|&player| ["--player", player]);

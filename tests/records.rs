@@ -1,14 +1,13 @@
 //! Whatever Sower writes of a game reads back the same: positions, records and examples.
 
-mod common;
-
 use std::cell::RefCell;
 
-use common::{folder, sower_in};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use sower::{Game, Ruleset};
+
+use crate::common::{folder, sower_in};
 
 /// Games for each ruleset and each of its variants.
 const GAMES: u32 = 4;

@@ -1,9 +1,8 @@
 //! `sower replay`. Expected values are worked on paper, or come from the source that a test names.
 
-mod common;
-
-use common::{Output, folder, sower_in};
 use serde_json::{Value, json};
+
+use crate::common::{Output, folder, sower_in};
 
 fn replay(game: &str, text: impl AsRef<[u8]>, flags: &[&str]) -> Output {
     let scratch = folder(&[]);

@@ -1,13 +1,12 @@
 //! `sower simulate` and `sower merge`.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use common::{Output, command, folder, sower, sower_in};
 use serde_json::{Value, json};
 use sower::{Game, Ruleset};
+
+use crate::common::{Output, command, folder, sower, sower_in};
 
 fn words(line: &str) -> Vec<&str> {
     line.split(' ').collect()

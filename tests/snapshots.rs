@@ -1,12 +1,11 @@
 //! `sower test`, and the format of snapshots.
 
-mod common;
-
 use std::fs;
 
-use common::{Output, command, finish, folder, sower_in};
 use serde_json::json;
 use sower::Ruleset;
+
+use crate::common::{Output, command, finish, folder, sower_in};
 
 const GAME: &str = "game \"Small\"
 board 2 x 3

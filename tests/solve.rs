@@ -1,10 +1,9 @@
 //! `sower solve` against published values, and against a plain minimax that shares nothing with it.
 
-mod common;
-
-use common::{folder, sower, sower_in};
 use serde_json::{Value, json};
 use sower::{Game, Ruleset};
+
+use crate::common::{folder, sower, sower_in};
 
 fn solve(arguments: &[&str]) -> Value {
     let output = sower(&[&["solve", "--json"], arguments].concat());

@@ -1,15 +1,13 @@
 //! The workbench's server, over real sockets. `tests/browser` tests its page.
 
-#![cfg(feature = "web")]
-
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
+
+use crate::common;
 
 const MINE: &str = "game \"Mine\"\nextends \"kalah\"\n";
 

@@ -1,8 +1,8 @@
 //! The language server, and through it the formatter and the highlighter.
 
 use super::Target;
-use super::client::{Client, end_of};
 use super::readers::{catalogue, vocabulary, without_paths};
+use crate::editor::{Client, end_of};
 
 /// An input is a ruleset. The server is kept from one input to the next, unless it fails.
 #[derive(Default)]

@@ -1,6 +1,4 @@
-//! An editor's end of the Language Server Protocol, for `tests/lsp.rs` and the fuzzer.
-
-#![allow(dead_code, reason = "each test file uses its own part")]
+//! An editor's end of the Language Server Protocol, for `lsp.rs` and the fuzzer.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};

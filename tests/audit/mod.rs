@@ -2,9 +2,6 @@
 //!
 //! The figures for the ten descriptions come from a separate, model-written simulation of each.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod cases;
 mod evidence;
 mod faults;
@@ -12,6 +9,8 @@ mod output;
 mod witnesses;
 
 use serde_json::Value;
+
+use crate::common;
 
 struct Audited {
     status: i32,

@@ -4,14 +4,9 @@
 //! `cargo test` makes a short, fixed run of each target. For a long one:
 //!
 //! ```sh
-//! FUZZ_SECONDS=600 FUZZ_SEED=2 cargo test --test fuzz ruleset -- --nocapture
+//! FUZZ_SECONDS=600 FUZZ_SEED=2 cargo test fuzz::ruleset -- --nocapture
 //! ```
 
-#[cfg(feature = "lsp")]
-#[path = "../editor/client.rs"]
-mod client;
-#[path = "../common/mod.rs"]
-mod common;
 #[cfg(feature = "lsp")]
 mod editing;
 mod engine;
@@ -26,6 +21,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use mutate::Mutator;
+
+use crate::common;
 
 /// One input that takes this long is a hang, even on a busy machine.
 const HANG: Duration = Duration::from_secs(120);

@@ -1,0 +1,47 @@
+//! All the tests are one program, so that an edit is linked once. `cargo test replay::` runs one file.
+
+mod audit;
+mod catalogue;
+mod commands;
+mod common;
+mod diagnostics;
+mod diff;
+mod docs;
+#[cfg(feature = "lsp")]
+mod editor;
+mod explain;
+mod figure;
+mod fixed_core;
+mod format;
+mod fuzz;
+mod input;
+mod language;
+mod limits;
+#[cfg(feature = "lsp")]
+mod lsp;
+mod mistakes;
+mod mutants;
+mod perft;
+mod pinned;
+mod pitfalls;
+mod players;
+mod records;
+mod release;
+mod replay;
+mod simulate;
+mod snapshots;
+mod solve;
+#[cfg(feature = "web")]
+mod web;
+
+/// Cargo would silently skip a file that is not named above.
+#[test]
+fn every_test_file_is_listed() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().display().to_string();
+        if name != "main" && (path.extension().is_some_and(|ending| ending == "rs") || path.join("mod.rs").exists()) {
+            assert!(include_str!("main.rs").contains(&format!("mod {name};")), "add `mod {name};` to tests/main.rs");
+        }
+    }
+}
