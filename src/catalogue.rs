@@ -6,7 +6,8 @@ use include_dir::{Dir, include_dir};
 
 use crate::compile::{Document, Library};
 use crate::diagnostic::Source;
-use crate::{Error, files, limits, text};
+use crate::files::{self, Depth};
+use crate::{Error, limits, text};
 
 static RULESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 
@@ -60,7 +61,43 @@ pub fn find(name: &str) -> Result<Source, Error> {
 /// Reads a ruleset's file. Blanks stand in for one over the limit, so that the compiler reports it.
 pub fn read(path: &Path) -> Result<Source, Error> {
     let source = files::read_within(path, limits::FILE_BYTES)?;
+    if let Some(what) = source.as_ref().and_then(|source| mistaken_for_ruleset(path, &source.text)) {
+        return Err(Error::File(format!("{} is not a ruleset; it is {what}", path.display())));
+    }
     Ok(source.unwrap_or_else(|| Source::new(path.display().to_string(), "\n".repeat(limits::FILE_BYTES + 1))))
+}
+
+/// What one of Sower's other files is, and which command reads it.
+fn mistaken_for_ruleset(path: &Path, text: &str) -> Option<&'static str> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match ending.as_str() {
+        "sow" => None,
+        _ if ending == "snap" || text.starts_with("sower snapshot ") => {
+            Some("a snapshot, which `sower test` compares with the ruleset beside it")
+        }
+        _ if files::format::is_json(text) => Some("JSON"),
+        _ if ["game", "ogn", "pgn", "suite"].contains(&ending.as_str()) || text.starts_with('[') => {
+            Some("a record of play, which `sower replay GAME FILE` checks")
+        }
+        _ => None,
+    }
+}
+
+/// GAME arguments with each folder replaced by the rulesets in it, and each game named once.
+pub fn expand_folders(arguments: &[String]) -> Result<Vec<String>, Error> {
+    let mut games: Vec<String> = Vec::new();
+    for argument in arguments {
+        let folder = Some(Path::new(argument)).filter(|path| path.is_dir());
+        match folder.map(|folder| files::in_folder(folder, "sow", Depth::WithSubfolders)) {
+            Some(Ok(paths)) => games.extend(paths.iter().map(|path| path.display().to_string())),
+            // A folder of notes may have the name of a catalogue game.
+            Some(Err(error)) if is_path(argument) || embedded(argument).is_err() => return Err(error),
+            _ => games.push(argument.clone()),
+        }
+    }
+    let mut named = std::collections::HashSet::new();
+    games.retain(|game| named.insert(game.clone()));
+    Ok(games)
 }
 
 /// Finds parents on disk beside the file that names them, and otherwise in the catalogue.

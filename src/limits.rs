@@ -2,8 +2,10 @@
 
 /// Bytes in one ruleset file.
 pub const FILE_BYTES: usize = 1 << 20;
-/// Blocks inside blocks, and phrases inside phrases.
+/// Blocks inside blocks, and brackets inside brackets.
 pub const NESTING: usize = 32;
+/// Phrases inside phrases, once every `define` is written out. A pair of brackets may take three.
+pub const PHRASE_DEPTH: usize = 128;
 /// Files in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 16;
 /// Words, numbers and signs in one statement.

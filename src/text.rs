@@ -1,59 +1,7 @@
-//! Text as people save and type it: encodings, loose spellings and near misses.
+//! Text as people type it: loose spellings and near misses.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-/// The text of a file.
-pub struct Decoded {
-    pub text: String,
-    /// The bytes were not Unicode and were read as Windows-1252, which accepts anything.
-    pub guessed: bool,
-}
-
-/// The encoding that a file is in, and the length of its byte-order mark.
-fn detect(bytes: &[u8]) -> (&'static Encoding, usize) {
-    let (marked, skip) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let encoding = match &bytes[skip..] {
-        _ if marked != UTF_8 => marked,
-        [1..=127, 0, ..] if skip == 0 => UTF_16LE,
-        [0, 1..=127, ..] if skip == 0 => UTF_16BE,
-        rest if std::str::from_utf8(rest).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    (encoding, skip)
-}
-
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and falls back to Windows-1252.
-pub fn decode(bytes: &[u8]) -> Decoded {
-    let (encoding, skip) = detect(bytes);
-    let text = encoding.decode_without_bom_handling(&bytes[skip..]).0.into_owned();
-    Decoded { text, guessed: encoding == WINDOWS_1252 }
-}
-
-/// A new text for a file, in the encoding and with the byte-order mark of its `old` contents.
-pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
-    let (encoding, skip) = detect(old);
-    let mut bytes = old[..skip].to_vec();
-    match encoding {
-        _ if encoding == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-        _ if encoding == UTF_16BE => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-        _ => bytes.extend_from_slice(&encoding.encode(text).0),
-    }
-    bytes
-}
-
-/// What a decoded file is, if it is evidently not plain text.
-pub fn foreign_format(text: &str) -> Option<&'static str> {
-    let signatures = [
-        ("{\\rtf", "rich text (RTF)"),
-        ("PK\u{3}\u{4}", "a word processor's document or a zip archive"),
-        ("ÐÏ\u{11}à", "a word processor's document"),
-        ("%PDF-", "a PDF"),
-    ];
-    let known = signatures.into_iter().find(|(signature, _)| text.starts_with(signature)).map(|(_, name)| name);
-    known.or_else(|| text.bytes().take(8).any(|byte| byte == 0).then_some("not text, or is in UTF-32"))
-}
 
 /// Whether a word processor may have put `character` in place of a hyphen.
 pub fn is_dash(character: char) -> bool {

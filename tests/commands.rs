@@ -145,7 +145,7 @@ fn play_saves_and_resumes_and_writes_over_nothing_else() {
     assert_eq!(std::fs::read_to_string(folder.path().join("notes.txt")).unwrap(), "mine");
     assert!(run(&["--resume", "one.game"], "position\n").stdout.contains("4,4,0,5,5,5/5,5,5,5,5,0 0,0 south"));
     assert_eq!(run(&["--save", "one.game"], "").status, 2);
-    assert_ne!(sower_in(folder.path(), &["play", "wari", "--resume", "one.game"], "").status, 0);
+    assert_ne!(sower_in(folder.path(), &["play", "kalah", "--resume", "one.game"], "").status, 0);
 }
 
 #[test]
@@ -153,4 +153,29 @@ fn a_title_cannot_steer_the_terminal() {
     let folder = folder(&[("my.sow", "game \"\u{1b}[2J\"\nextends \"wari\"")]);
     let output = sower_in(folder.path(), &["play", "my.sow"], "");
     assert!(output.stdout.contains("[2J") && !output.stdout.contains('\u{1b}'), "{output:?}");
+}
+
+#[test]
+fn check_takes_a_folder() {
+    let folder = folder(&[("good.sow", "extends \"kalah\""), ("notes.txt", "not a ruleset")]);
+    std::fs::create_dir(folder.path().join("drafts")).unwrap();
+    std::fs::write(folder.path().join("drafts/bad.sow"), "bord 2 x 6").unwrap();
+    let output = sower_in(folder.path(), &["check", "."], "");
+    assert_eq!(
+        (output.status, output.stdout.replace('\\', "/").as_str()),
+        (1, "./drafts/bad.sow: 1 error\n./good.sow: ok\n")
+    );
+    assert_eq!(sower_in(folder.path(), &["check", "drafts"], "").status, 1);
+}
+
+#[test]
+fn another_kind_of_file_is_not_read_as_a_ruleset() {
+    for (name, text, what) in [
+        ("x.snap", "sower snapshot 1\n", "a snapshot"),
+        ("friday", "[Sower \"1\"]\n1. A1", "a record of play"),
+        ("1.json", "{\"format\": \"sower-shard\"}", "JSON"),
+    ] {
+        let output = sower_in(folder(&[(name, text)]).path(), &["diff", name, "oware"], "");
+        assert!(output.status == 2 && output.stderr.lines().count() == 1 && output.stderr.contains(what), "{output:?}");
+    }
 }

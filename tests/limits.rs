@@ -1,24 +1,11 @@
 //! Input past each limit is refused by name, and awkward input within the limits is answered.
-//!
-//! With `CAPPED` set to the path of a release binary, that is run in place of the test build, with
-//! 512 MB of address space and one second of processor time a call.
 
-use std::process::Command;
-use std::time::Instant;
-
-use crate::common::{self, Output, finish, folder};
+use crate::common::{Output, folder, sower_in};
 
 const MEBIBYTE: usize = 1 << 20;
 
 fn run(case: &str, files: &[(&str, &str)], arguments: &[&str], input: &str) -> Output {
-    let mut command = common::command();
-    if let Ok(binary) = std::env::var("CAPPED") {
-        command = Command::new("sh");
-        command.args(["-c", "ulimit -v 500000; ulimit -t 1; \"$0\" \"$@\"", &binary]);
-    }
-    let (folder, began) = (folder(files), Instant::now());
-    let output = finish(command.current_dir(folder.path()).args(arguments), input);
-    println!("{:5} ms  {case}", began.elapsed().as_millis());
+    let output = sower_in(folder(files).path(), arguments, input);
     assert!(output.status <= 2, "{case}: killed or crashed with status {}: {:.300}", output.status, output.stderr);
     output
 }
@@ -45,12 +32,12 @@ fn a_ruleset_past_a_limit_is_refused() {
         ("nested blocks", "sow {".repeat(19_000), "limit of 32"),
         ("bare braces", "{".repeat(MEBIBYTE), "limit of 32"),
         ("nested brackets", patch(format!("end when {}1{} is 1", "(".repeat(2000), ")".repeat(2000))), "limit of 32"),
-        ("nested negations", patch(format!("end when {}first turn", "not ".repeat(4000))), "limit of 32"),
-        ("a long sum", patch(format!("score store{}", " + store".repeat(2000))), "limit of 32"),
+        ("nested negations", patch(format!("end when {}first turn", "not ".repeat(4000))), "limit of 128"),
+        ("a long sum", patch(format!("score store{}", " + store".repeat(2000))), "limit of 128"),
         (
             "nested effects",
             patch(format!("add rule r {{ on lift; then {}draw }}", "as mover: ".repeat(1000))),
-            "limit of 32",
+            "limit of 128",
         ),
         ("a chain of definitions", patch(numbered(5000, "define d-§ as d-¶\n") + "define d-5000 as 1"), "limit of"),
         (
@@ -78,6 +65,26 @@ fn a_ruleset_past_a_limit_is_refused() {
         let said = output.stderr.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ");
         assert!(output.status == 1 && said.contains(limit), "{case}: {said:.600}");
         assert!(said.len() < 200_000, "{case}: the diagnostics are {} bytes", said.len());
+    }
+}
+
+#[test]
+fn brackets_nest_as_deep_as_their_limit_and_no_deeper() {
+    for (before, inner, after) in
+        [("end when ", "store", " is 1"), ("end when ", "store is 1", ""), ("end when some ", "own holes", "")]
+    {
+        for (depth, status) in [(32, 0), (33, 1)] {
+            let text = patch(format!("{before}{}{inner}{}{after}", "(".repeat(depth), ")".repeat(depth)));
+            assert_eq!(run(inner, &[("my.sow", &text)], &["check", "my.sow"], "").status, status, "{text}");
+        }
+    }
+}
+
+#[test]
+fn mistakes_past_the_limit_are_not_given_a_false_count() {
+    for (mistakes, summary) in [(100, "my.sow: 100 errors\n"), (150, "my.sow: more than 100 errors\n")] {
+        let text = patch(numbered(mistakes, "word-§\n"));
+        assert_eq!(run(summary, &[("my.sow", &text)], &["check", "my.sow"], "").stdout, summary);
     }
 }
 
@@ -146,7 +153,7 @@ fn a_record_past_a_limit_is_refused() {
         ("words of records", "A1 ".repeat(2_000_100), "2000000 moves and tags"),
         ("games", "A1 *\n".repeat(100_001), "100000 games"),
         ("tags in a game", numbered(300, "[Tag§ \"\"]\n"), "256 tags"),
-        ("cells in a row", format!("id,moves\n{}", "1,".repeat(300)), "256 cells"),
+        ("cells in a row", format!("id,moves\n{}", "1,".repeat(20_000)), "16384 cells"),
     ];
     for (case, text, limit) in cases {
         let output = run(case, &[("big.txt", &text)], &["replay", "oware", "big.txt"], "");

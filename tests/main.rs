@@ -21,6 +21,8 @@ mod limits;
 mod lsp;
 mod mistakes;
 mod mutants;
+mod notations;
+mod outputs;
 mod perft;
 mod pinned;
 mod pitfalls;

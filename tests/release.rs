@@ -200,3 +200,24 @@ fn calls_keep_their_status_fields_and_values() {
         }
     }
 }
+
+/// A file beside a patch stands in for the catalogue's, so this one plays the part of a later Oware.
+#[test]
+fn a_reading_that_a_parent_gains_does_not_fail_a_snapshot() {
+    let oware = include_str!("../rulesets/oware.sow");
+    // The patch has a reading of its own called `slam`, with an option `barred`.
+    for name in ["opening", "slam"] {
+        let later = format!("{oware}\nreading {name} {{\n  usual {{ }}\n  barred {{ first north }}\n}}\n");
+        let [patch, snapshot] = ["sow", "snap"].map(|ending| read(&format!("patches/school-oware.{ending}")));
+        let folder = folder(&[("oware.sow", &later), ("mine.sow", &patch), ("mine.snap", &snapshot)]);
+        let output = sower_in(folder.path(), &["test", "mine.sow", "--json"], "");
+        assert_eq!(output.json()["rulesets"][0]["snapshot"], "matches", "{name}: {output:?}");
+    }
+}
+
+#[test]
+fn a_ruleset_in_windows_1252_keeps_its_french_quotes() {
+    let folder = folder(&[]);
+    std::fs::write(folder.path().join("my.sow"), b"game \xABWari\xBB\nextends \xABwari\xBB\n").unwrap();
+    assert_eq!(Ruleset::load(folder.path().join("my.sow").to_str().unwrap()).unwrap().title(), "Wari");
+}

@@ -4,25 +4,25 @@ use serde_json::{Value, json};
 
 use crate::common::{Output, folder, sower_in};
 
-fn replay(game: &str, text: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+pub fn replay(game: &str, text: impl AsRef<[u8]>, flags: &[&str]) -> Output {
     let scratch = folder(&[]);
     std::fs::write(scratch.path().join("my games.txt"), text).unwrap();
     sower_in(scratch.path(), &[&["replay", game, "my games.txt"], flags].concat(), "")
 }
 
-fn games(game: &str, text: impl AsRef<[u8]>) -> Vec<Value> {
+pub fn games(game: &str, text: impl AsRef<[u8]>) -> Vec<Value> {
     replay(game, text, &["--json"]).json()["games"].as_array().unwrap().clone()
 }
 
 #[track_caller]
-fn good(game: &str, text: &str) -> Value {
+pub fn good(game: &str, text: &str) -> Value {
     let [one] = &games(game, text)[..] else { panic!("{text} is not one game") };
     assert_eq!(one["ok"], true, "{one}");
     one.clone()
 }
 
 #[track_caller]
-fn refused(game: &str, text: &str, ply: Option<u32>, why: &str) {
+pub fn refused(game: &str, text: &str, ply: Option<u32>, why: &str) {
     let output = replay(game, text, &["--json"]);
     let error = &output.json()["games"][0]["error"];
     assert_eq!((output.status, &error["ply"]), (1, &json!(ply)), "{text}: {error}");
@@ -134,7 +134,7 @@ fn games_are_parted_by_blank_lines_results_rows_or_lines() {
     assert_eq!(good("kalah", "3 6\n9; 8")["plies"], 4);
     assert_eq!(replay("kalah", "3\n4\n", &["--lines", "--json"]).json()["games"][1]["plies"], 1);
     refused("kalah", "3 6 9.", None, "not numbered");
-    refused("kalah", "id,moves\na,3,6,9", None, "4 cells");
+    refused("kalah", "moves,id\n3 6,a,9", None, "3 cells");
 }
 
 #[test]
@@ -209,14 +209,43 @@ fn a_saved_game_is_tied_to_its_rules() {
     let reworded = format!("# Ours\ngame \"Six\"\n{}", SIX.replace("it makes", "there are").replace("2 x 6", "2×6"));
     assert_eq!(run(&reworded, "six.sow:seeds=4", SAVED, &[]).status, 0);
 
-    let changed = SIX.replace("<6>", "<6,7>");
-    let output = run(&changed, "six.sow", SAVED, &[]);
+    for same_end in [
+        SIX.replace("<6>", "<6,7>"),
+        SIX.replace("board 2 x 6\nstart seeds each", "start seeds each\nboard 2 x 6"),
+        format!("{SIX}stuck ends\n"),
+        format!("{SIX}counter turns\nrule count {{ on move end; then increase turns }}\n"),
+    ] {
+        let output = run(&same_end, "six.sow", SAVED, &[]);
+        assert!(output.status == 0 && output.stderr.contains("the rules of `six` have changed"), "{output:?}");
+        let endless: String = SAVED.lines().filter(|line| !line.contains("End")).map(|it| format!("{it}\n")).collect();
+        assert_eq!(run(&same_end, "six.sow", &endless, &[]).status, 1);
+        let output = run(&same_end, "six.sow", &endless, &["--other-rules"]);
+        assert!(output.status == 0 && output.stderr.contains("warning"), "{output:?}");
+    }
+    let output = run(&SIX.replace("<6>", "<7>"), "six.sow", SAVED, &[]);
     assert!(output.status == 1 && output.stdout.contains("the rules of `six` have changed"), "{output:?}");
-    let output = run(&changed, "six.sow", SAVED, &["--other-rules"]);
-    assert!(output.status == 0 && output.stderr.contains("warning"), "{output:?}");
     assert!(run(SIX, "six.sow:seeds=5", SAVED, &[]).stdout.contains("under `six`, not `six:seeds=5`"));
     assert!(run(SIX, "six.sow", &SAVED.replace(" B2+6", ""), &[]).stdout.contains("not to the record's `End`"));
     assert!(run(SIX, "six.sow", &SAVED.replace("\"1\"", "\"2\""), &[]).stdout.contains("in format `2`"));
+}
+
+#[test]
+fn layouts_with_the_same_digits_are_other_rules() {
+    let rules =
+        |layout: &str| format!("board 2 x 2\nstart {{ own holes {layout} }}\nsow {{ direction anticlockwise }}\n");
+    let run = |file: &str, layout, text: &str, flag| {
+        sower_in(folder(&[(file, &rules(layout))]).path(), &["replay", file, "-", flag], text)
+    };
+    let saved = run("a.sow", "[1 12]", "A1", "--record").stdout;
+    let game = &run("a.sow", "[11 2]", &saved, "--json").json()["games"][0];
+    assert!(game["ok"] == false && game["other_rules"].as_str().unwrap().contains("have changed"), "{game}");
+
+    // The first release gave both layouts this hash.
+    let released = "[Sower \"1\"]\n[Game \"a\"]\n[Rules \"ad5ce8019465e16c\"]\n[End \"0,13/12,1 0,0 north\"]\nA1";
+    let game = &run("a.sow", "[1 12]", released, "--json").json()["games"][0];
+    assert_eq!((&game["ok"], &game["other_rules"]), (&json!(true), &Value::Null));
+    let error = &run("b.sow", "[11 2]", released, "--json").json()["games"][0]["error"];
+    assert!(error["line"] == 2 && error["message"].as_str().unwrap().contains("other rules"), "{error}");
 }
 
 #[test]

@@ -214,16 +214,15 @@ fn a_closed_pipe_stops_the_games() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
-#[cfg(unix)]
 #[test]
-fn an_interrupt_keeps_the_games_played() {
-    let arguments = words("simulate kalah --games 1000000000000 --csv");
-    let mut child = command().args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    // Once a row has come, the handler is in place.
-    assert!(lines.nth(1).unwrap().starts_with("kalah,1,"));
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    assert!(lines.last().unwrap().ends_with(",random,random"));
-    assert_eq!(child.wait().unwrap().code(), Some(0));
+fn the_median_of_two_games_is_half_way_between_them() {
+    for seed in ["1", "2", "3", "4"] {
+        let length =
+            &crate::common::sower(&["simulate", "kalah", "--games", "2", "--seed", seed, "--json"]).json()["length"];
+        let [shortest, median, longest] = ["shortest", "median", "longest"].map(|name| length[name].as_f64().unwrap());
+        assert_eq!(2.0 * median, shortest + longest);
+        assert_eq!(length["median"].is_u64(), median.fract() == 0.0);
+        let text = crate::common::sower(&["simulate", "kalah", "--games", "2", "--seed", seed]).stdout;
+        assert!(text.contains(&format!("median {median},")), "{text}");
+    }
 }

@@ -1,16 +1,20 @@
 //! `sower audit`.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Answer;
-use super::output::{note, say};
+use super::output::{Stdout, json_text, warn_of_encoding};
 use super::progress::watch;
 use super::start::Start;
+use crate::files::format::Format;
+use crate::files::{self, Destination};
 use crate::notation::record;
 use crate::render::audit::{self as render, Detail};
 use crate::study::audit::{self, Settings};
-use crate::{Ruleset, files};
+use crate::text::printable;
+use crate::{Error, Ruleset};
 
 /// Find what a description leaves open, what it gets wrong, and which reading fits its evidence
 #[derive(clap::Args)]
@@ -18,7 +22,7 @@ use crate::{Ruleset, files};
   sower audit wari
   sower audit azigo:reserve=nine
   sower audit my.sow --records notebook.txt --effort 10
-  sower audit my.sow --html --output appendix.html
+  sower audit my.sow --output appendix.html
 
 The exit status is 1 if the description contradicts itself or its evidence.")]
 pub struct Arguments {
@@ -48,7 +52,7 @@ pub struct Arguments {
     /// Give the report as one HTML page, with its boards and plots
     #[arg(long, group = "form")]
     html: bool,
-    /// Write the report to this file, whole or not at all
+    /// Write the report to this file. A name that ends in `.md`, `.html` or `.json` chooses that format
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -68,28 +72,33 @@ pub fn run(arguments: &Arguments) -> Answer {
         records: arguments.records.iter().map(read).collect::<Result<_, _>>()?,
     };
     let inputs = || ruleset.document.sources.0.iter().chain(&settings.records);
-    let target = arguments.output.as_ref().and_then(|path| path.canonicalize().ok());
-    if let Some(input) = inputs().find(|input| target.is_some() && input.path == target) {
-        return Err(super::output::Failure::Usage(format!("the report would overwrite {}", input.name)));
-    }
-    for input in inputs().filter(|input| input.guessed_encoding) {
-        note(format!("warning: {} is not Unicode, and was read as Windows-1252", input.name));
-    }
+    let destination = arguments.output.as_ref().map(|path| Destination::new(path, inputs())).transpose()?;
+    let format = arguments.format()?;
+    inputs().for_each(|input| warn_of_encoding(input));
     let report = watch(|progress| audit::run(&ruleset, &settings, progress))?;
-    let text = match arguments {
-        Arguments { json: true, output: None, .. } => {
-            super::output::json(&report)?;
-            return Ok(!report.is_contradicted());
-        }
-        Arguments { json: true, .. } => serde_json::to_string_pretty(&report).map_err(std::io::Error::from)?,
-        Arguments { markdown: true, .. } => render::markdown(&report, &ruleset),
-        Arguments { html: true, .. } => render::page(&report, &ruleset),
-        Arguments { all, .. } => render::text(&report, &ruleset, if *all { Detail::Full } else { Detail::Brief }),
+    let shown = |text: String| printable(text.trim_end_matches('\n')) + "\n";
+    let text = match format {
+        Format::Json => json_text(&report)?,
+        Format::Markdown => shown(render::markdown(&report, &ruleset)),
+        Format::Html => shown(render::page(&report, &ruleset)),
+        _ => shown(render::text(&report, &ruleset, if arguments.all { Detail::Full } else { Detail::Brief })),
     };
-    match &arguments.output {
-        Some(path) if arguments.json => files::write(path, text + "\n")?,
-        Some(path) => files::write(path, crate::text::printable(&text) + "\n")?,
-        None => say(text)?,
+    match destination {
+        Some(mut destination) => destination.write_here_or_beside(text)?,
+        None => Stdout.write_all(text.as_bytes())?,
     }
     Ok(!report.is_contradicted())
+}
+
+impl Arguments {
+    /// The format that a flag asks for, or else the one that the output's name does.
+    fn format(&self) -> Result<Format, Error> {
+        let offered: &[Format] = match self {
+            Self { json: true, .. } => &[Format::Json],
+            Self { markdown: true, .. } => &[Format::Markdown],
+            Self { html: true, .. } => &[Format::Html],
+            _ => &[Format::Text, Format::Markdown, Format::Html, Format::Json],
+        };
+        self.output.as_ref().map_or(Ok(offered[0]), |path| Format::for_name(path, offered))
+    }
 }

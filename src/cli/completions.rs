@@ -1,11 +1,12 @@
 //! `sower completions`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory, ValueHint};
 
 use super::Answer;
+use super::output::Stdout;
 use crate::Ruleset;
 use crate::diagnostic::Code;
 
@@ -26,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Answer {
     let lists_games = arguments.shell != clap_complete::Shell::Zsh;
     let mut command = super::Arguments::command().mut_subcommands(|command| suggest(command, lists_games));
     clap_complete::generate(arguments.shell, &mut command, "sower", &mut script);
-    io::stdout().write_all(&script)?;
+    Stdout.write_all(&script)?;
     Ok(true)
 }
 

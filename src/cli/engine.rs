@@ -40,8 +40,10 @@ struct Rows {
 }
 
 pub fn run(_: &Arguments) -> Answer {
-    serve(io::stdin().lock(), io::stdout().lock())?;
-    Ok(true)
+    match serve(io::stdin().lock(), io::stdout().lock()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause.into()),
+        _ => Ok(true),
+    }
 }
 
 /// Answers requests until the input ends.

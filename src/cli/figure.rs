@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::Answer;
 use super::output::say;
 use super::start::Start;
-use crate::files;
+use crate::files::Destination;
+use crate::files::format::Format;
 use crate::render::svg::Figure;
 
 /// Draw a position, or a move lap by lap, as SVG that prints well in black and white
@@ -21,21 +22,26 @@ pub struct Arguments {
     /// Draw the last move lap by lap, instead of the position after it
     #[arg(long, requires = "moves")]
     laps: bool,
-    /// Write to this file instead of standard output
+    /// Write to this `.svg` file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Answer {
     let mut game = arguments.start.game()?;
+    let destination = arguments.output.as_ref().map(|path| {
+        let destination = Destination::new(path, &game.ruleset.document.sources.0)?;
+        Format::for_name(path, &[Format::Svg]).map(|_| destination)
+    });
+    let destination = destination.transpose()?;
     let (played, drawn) = arguments.moves.split_at(arguments.moves.len() - usize::from(arguments.laps));
     played.iter().try_for_each(|name| game.play(name))?;
     let figure = match drawn {
         [name] => Figure::laps(&game, name)?,
         _ => Figure::position(game.rules(), &game.state),
     };
-    match &arguments.output {
-        Some(path) => files::write(path, figure.document())?,
+    match destination {
+        Some(mut destination) => destination.write(figure.document())?,
         None => say(figure.document())?,
     }
     Ok(true)

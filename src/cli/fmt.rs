@@ -1,14 +1,18 @@
 //! `sower fmt`.
 
-use std::io::{self, Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
+
 use super::Answer;
-use super::output::{Failure, diagnose, note, say};
+use super::output::{Stdout, diagnose, note, say};
 use crate::catalogue::Everywhere;
 use crate::compile::Document;
-use crate::diagnostic::{Diagnostic, Source};
-use crate::{Error, files, limits, syntax, text};
+use crate::diagnostic::Diagnostic;
+use crate::files::encoding::encode_like;
+use crate::files::{self, Depth, Destination};
+use crate::{Error, limits, syntax, text};
 
 /// Give rulesets the usual layout, keeping every comment
 ///
@@ -27,7 +31,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Answer {
     let mut paths = Vec::new();
     for path in &arguments.paths {
-        if path.is_dir() { paths.extend(rulesets_in(path)?) } else { paths.push(path.clone()) }
+        match path.is_dir() {
+            true => paths.extend(files::in_folder(path, "sow", Depth::FolderOnly)?),
+            false => paths.push(path.clone()),
+        }
     }
     let mut all_well = true;
     for path in paths {
@@ -36,36 +43,14 @@ pub fn run(arguments: &Arguments) -> Answer {
     Ok(all_well)
 }
 
-fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Failure {
-    Error::File(format!("cannot read {}: {cause}", path.display())).into()
-}
-
-fn rulesets_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let entries = std::fs::read_dir(folder).map_err(|cause| unreadable(folder, cause))?;
-    let is_ruleset =
-        |path: &PathBuf| path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sow"));
-    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_ruleset).collect();
-    paths.sort();
-    if paths.is_empty() { Err(Failure::Usage(format!("{} holds no `.sow` file", folder.display()))) } else { Ok(paths) }
-}
-
 fn format_file(path: &Path, check: bool) -> Answer {
-    let is_piped = path == Path::new("-");
-    let name = if is_piped { "standard input".into() } else { path.display().to_string() };
-    let input: Box<dyn Read> = match is_piped {
-        true => Box::new(io::stdin()),
-        false => Box::new(std::fs::File::open(path).map_err(|cause| unreadable(path, cause))?),
-    };
-    let mut bytes = Vec::new();
-    input.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(path, cause))?;
-    let old = text::decode(&bytes).text;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(unreadable(Path::new(&name), "it is over the limit of 1 MiB"));
-    } else if text::encode_like(&bytes, &old) != bytes {
-        return Err(unreadable(Path::new(&name), "it is UTF-16 with a damaged character"));
+    let (source, bytes) = files::read_file_or_input(path, limits::FILE_BYTES)?;
+    let (name, old, is_piped) = (source.name.clone(), source.text.clone(), source.path.is_none());
+    if source.not_text.is_none() && encode_like(&bytes, &old) != bytes {
+        return Err(
+            Error::File(format!("cannot format {name}: it has a damaged character, which would be lost")).into()
+        );
     }
-    let mut source = Source::new(&name, &old);
-    source.path = path.canonicalize().ok();
     let document = Document::read(source, &Everywhere);
     let mut errors = document.check(&[]).map_err(Error::Choice)?;
     errors.retain(Diagnostic::bars_formatting);
@@ -75,19 +60,26 @@ fn format_file(path: &Path, check: bool) -> Answer {
         return Ok(false);
     };
     match (check, is_piped) {
-        (false, true) => io::stdout().write_all(&text::encode_like(&bytes, &new))?,
+        (false, true) => Stdout.write_all(&encode_like(&bytes, &new))?,
         _ if new == old => {}
         (true, _) => {
-            let [old, new] = [&old, &new].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
-            let difference = similar::TextDiff::from_lines(&old, &new);
-            say(format!("{name}: not formatted\n{}", difference.unified_diff().context_radius(1)))?;
+            say(format!("{name}: not formatted\n{}", changed_lines(&old, &new)))?;
             return Ok(false);
         }
         (false, false) => {
-            files::write(path, text::encode_like(&bytes, &new))?;
-            // A closed pipe must not keep the other files from being formatted.
-            let _ = say(format!("{name}: formatted"));
+            Destination::holding(path, &bytes)?.write(encode_like(&bytes, &new))?;
+            say(format!("{name}: formatted"))?;
         }
     }
     Ok(true)
+}
+
+/// A unified diff.
+fn changed_lines(old: &str, new: &str) -> String {
+    let [old, new] = [old, new].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
+    let lines = InternedInput::new(old.as_str(), new.as_str());
+    let (mut difference, mut layout) = (Diff::compute(Algorithm::Myers, &lines), UnifiedDiffConfig::default());
+    difference.postprocess_lines(&lines);
+    layout.context_len(1);
+    difference.unified_diff(&BasicLineDiffPrinter(&lines.interner), layout, &lines).to_string()
 }

@@ -7,9 +7,10 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 
 use super::Answer;
-use super::output::{Failure, say};
+use super::output::{Failure, Stdout, say};
+use crate::Error;
+use crate::files::Destination;
 use crate::text::{counted, quoted};
-use crate::{Error, files};
 
 /// Print a manual page, or write them all to a folder
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Answer {
         let commands: Vec<&Command> = shown.chain([&sower]).collect();
         for command in &commands {
             let name = command.get_display_name().unwrap_or(command.get_name());
-            files::write(&folder.join(format!("{name}.1")), page(command)?)?;
+            Destination::new(&folder.join(format!("{name}.1")), [])?.write(page(command)?)?;
         }
         say(format!("wrote {} to {}", counted(commands.len(), "page"), folder.display()))?;
         return Ok(true);
@@ -45,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Answer {
             Failure::Usage(format!("there is no command called {}; `sower --help` lists them", quoted(name)))
         })?,
     };
-    io::stdout().write_all(page(command)?.as_bytes())?;
+    Stdout.write_all(page(command)?.as_bytes())?;
     Ok(true)
 }
 

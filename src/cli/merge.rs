@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Answer;
 use super::output::Failure;
-use crate::files;
-use crate::study::simulate::shard::{Merger, Shard};
-
-const SHARD_BYTES: usize = 256 << 20;
+use crate::files::{self, Depth};
+use crate::study::simulate::shard::{self, Merger, Shard};
 
 /// Add up the shards of a simulation, and report it as one run would
 #[derive(clap::Args)]
@@ -16,7 +14,8 @@ const SHARD_BYTES: usize = 256 << 20;
   sower simulate oware --shard 2/2 --output 2.json
   sower merge 1.json 2.json")]
 pub struct Arguments {
-    /// Every shard that `sower simulate --shard` wrote, each once, in any order
+    /// Every shard that `sower simulate --shard` wrote, each once, in any order. A folder stands for
+    /// the `.json` files in it
     #[arg(value_name = "SHARD", required = true)]
     shards: Vec<PathBuf>,
     /// Print the report as JSON
@@ -25,8 +24,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Answer {
-    let mut merger: Option<Merger> = None;
+    let mut paths = Vec::new();
     for path in &arguments.shards {
+        match path.is_dir() {
+            true => paths.extend(files::in_folder(path, "json", Depth::FolderOnly)?),
+            false => paths.push(path.clone()),
+        }
+    }
+    let mut merger: Option<Merger> = None;
+    for path in &paths {
         let (source, shard) = (path.display().to_string(), read(path)?);
         match &mut merger {
             Some(merger) => merger.add(&source, &shard).map_err(Failure::Usage)?,
@@ -39,6 +45,13 @@ pub fn run(arguments: &Arguments) -> Answer {
 }
 
 fn read(path: &Path) -> Result<Shard, Failure> {
-    Shard::parse(&files::read(path, SHARD_BYTES)?.text)
-        .map_err(|fault| Failure::Usage(format!("{} {fault}", path.display())))
+    let refuse = |fault: String| Failure::Usage(format!("{} {fault}", path.display()));
+    let source = files::read(path, shard::FILE_BYTES)?;
+    if let Some(found) = source.not_text {
+        return Err(refuse(format!("is not a shard; it is {}", found.what)));
+    }
+    match Shard::parse(&source.text).map_err(refuse)? {
+        shard if shard.is_complete() => Ok(shard),
+        shard => Err(refuse(format!("was stopped after {}; run its command again to finish it", shard.extent()))),
+    }
 }

@@ -22,6 +22,7 @@ mod progress;
 mod replay;
 #[cfg(feature = "web")]
 mod serve;
+mod signals;
 mod simulate;
 mod solve;
 mod start;
@@ -71,9 +72,20 @@ enum Command {
     Man(man::Arguments),
 }
 
+impl Command {
+    fn writes_files(&self) -> bool {
+        use Command::{Audit, Figure, Fmt, Man, New, Play, Simulate, Test};
+        matches!(self, Audit(_) | Figure(_) | Fmt(_) | Man(_) | New(_) | Play(_) | Simulate(_) | Test(_))
+    }
+}
+
 /// Runs the `sower` command. It is public only so that the binary can call it.
 pub fn main() -> ExitCode {
-    output::exit_code(match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    if command.writes_files() {
+        signals::listen();
+    }
+    output::exit_code(match command {
         Command::List(arguments) => list::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::New(arguments) => new::run(&arguments),

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
 
+use crate::diagnostic::Source;
 use crate::text::printable;
 use crate::{Diagnostic, Error};
 
@@ -25,7 +27,6 @@ pub enum Failure {
 pub fn exit_code(answer: Answer) -> ExitCode {
     ExitCode::from(match answer {
         Ok(yes) => u8::from(!yes),
-        Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(Failure::Game(Error::Invalid(diagnostics))) => {
             diagnose(&diagnostics);
             1
@@ -37,14 +38,53 @@ pub fn exit_code(answer: Answer) -> ExitCode {
     })
 }
 
-/// Writes a line of results. It may hold users' text, which is kept from steering the terminal.
-pub fn say(text: impl AsRef<str>) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{}", printable(text.as_ref().trim_end_matches('\n')))
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Standard output. Once its reader has gone, as `head` does, what is written is dropped. A command
+/// then goes on to its verdict, so that its exit status is the same as if all had been read.
+pub struct Stdout;
+
+impl Stdout {
+    /// Whether the reader has gone, so that a command with no verdict to reach may as well stop.
+    pub fn is_closed() -> bool {
+        IS_CLOSED.load(Relaxed)
+    }
+
+    fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+        let is_closed = written.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
+        IS_CLOSED.fetch_or(is_closed, Relaxed);
+        if is_closed { Ok(()) } else { written }
+    }
 }
 
-/// Writes one JSON document.
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Self::unless_closed(io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::unless_closed(io::stdout().flush())
+    }
+}
+
+/// Writes a line of results. It may hold users' text, which is kept from steering the terminal.
+pub fn say(text: impl AsRef<str>) -> io::Result<()> {
+    Stdout.write_all((printable(text.as_ref().trim_end_matches('\n')) + "\n").as_bytes())
+}
+
+/// One JSON document, with its last line ended.
+pub fn json_text(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}
+
 pub fn json(value: &impl Serialize) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{}", serde_json::to_string_pretty(value)?)
+    Stdout.write_all(json_text(value)?.as_bytes())
+}
+
+pub fn warn_of_encoding(source: &Source) {
+    if let Some(doubt) = source.encoding_doubt() {
+        note(format!("warning: {} {doubt}", source.name));
+    }
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

@@ -1,20 +1,17 @@
-//! Runs a study behind a progress bar, and lets Ctrl-C stop it with what it has done.
+//! Runs a study behind a progress bar, and lets Ctrl-C or SIGTERM stop it with what it has done.
 
+use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::signals::{self, Response};
 use crate::study::Progress;
 
-/// A first Ctrl-C cancels the study, and a second ends the program.
-static PROGRESS: LazyLock<Arc<Progress>> = LazyLock::new(|| {
-    let progress = Arc::new(Progress::default());
-    let shared = progress.clone();
-    // Without the handler, Ctrl-C ends the program as it usually does.
-    let _ = ctrlc::set_handler(move || if shared.is_cancelled() { std::process::exit(130) } else { shared.cancel() });
-    progress
+static PROGRESS: LazyLock<Progress> = LazyLock::new(|| {
+    signals::respond_with(Response::WindDown(Box::new(|| PROGRESS.cancel())));
+    Progress::default()
 });
 
 /// The bar is drawn on standard error, and only if that is a terminal.

@@ -1,20 +1,21 @@
 //! `sower replay`.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Answer;
-use super::output::{Failure, json, note, say};
+use super::output::{Failure, json, note, say, warn_of_encoding};
 use super::start::Start;
 use crate::diagnostic::Source;
-use crate::notation::record::{self, Mistake, Notation, Options, Replayed};
+use crate::notation::record::{self, Mistake, Notation, Options, Replayed, Scoresheet};
 use crate::render::narration::Narrator;
 use crate::study::replay::{Checked, Checker};
-use crate::text::{counted, decode, listed, printable};
-use crate::{Error, Game, files};
+use crate::text::{counted, listed, printable};
+use crate::{Game, files};
 
+pub const SAME_END: &str = "its moves still give its recorded end";
 /// Characters shown on each side of a mistake.
 const CONTEXT: usize = 36;
 
@@ -39,7 +40,7 @@ pub struct Arguments {
     /// Read each line of moves as a game of its own
     #[arg(long)]
     lines: bool,
-    /// Replay a saved game although it was played under other rules or choices
+    /// Replay a game that was saved under other rules, even if it has no `End` to check them by
     #[arg(long)]
     other_rules: bool,
     /// Tell each move and draw the board after it. On a terminal, Enter goes on
@@ -62,12 +63,11 @@ fn notations() -> impl TypedValueParser<Value = Notation> {
 
 pub fn run(arguments: &Arguments) -> Answer {
     let options = Options { notation: arguments.notation, other_rules: arguments.other_rules };
-    let mut checker = Checker::new(arguments.start.game()?, options);
-    let source = read(&arguments.file)?;
-    if source.guessed_encoding {
-        note(format!("warning: {} is not Unicode, and was read as Windows-1252", source.name));
-    }
-    let mut records = record::split_file(&source, arguments.lines)?;
+    let start = arguments.start.game()?;
+    let (source, _) = files::read_file_or_input(&arguments.file, record::FILE_BYTES)?;
+    warn_of_encoding(&source);
+    let mut records = record::split(&source, start.rules(), arguments.lines)?;
+    let mut checker = Checker::new(start, options);
     if checker.part_lines(&mut records) {
         note(format!("note: {} was read as one game a line", source.name));
     }
@@ -76,12 +76,21 @@ pub fn run(arguments: &Arguments) -> Answer {
         return Err(Failure::Usage(format!("there is no game {number}: {} holds {games}", source.name)));
     }
     let (mut games, mut count, mut failed) = (Vec::new(), 0, 0);
+    let mut has_named_rival = false;
     let mut pauses = io::stdin().is_terminal() && io::stdout().is_terminal();
     for (number, record) in (1..).zip(&records).filter(|(number, _)| arguments.number.is_none_or(|it| it == *number)) {
         let (checked, replayed) = checker.check(number, record);
         (count, failed) = (count + 1, failed + usize::from(!checked.ok));
-        if let Some(difference) = checked.other_rules.as_ref().filter(|_| arguments.other_rules) {
-            note(format!("warning: game {number}: {difference}"));
+        match &checked.other_rules {
+            Some(difference) if arguments.other_rules => note(format!("warning: game {number}: {difference}")),
+            Some(difference) if checked.ok => note(format!("note: game {number}: {difference}, but {SAME_END}")),
+            _ => {}
+        }
+        if let Some(rival) = checked.also_reads_in.filter(|_| !std::mem::replace(&mut has_named_rival, true)) {
+            note(format!(
+                "warning: game {number} was read with row B numbered from South's left. If North's pits are numbered \
+                 as they are sown, the board differs: give `--notation {rival}`, or else `--notation sower`"
+            ));
         }
         if arguments.step && !step(&replayed, &mut pauses)? {
             return Ok(failed == 0 && checked.ok);
@@ -97,10 +106,7 @@ pub fn run(arguments: &Arguments) -> Answer {
                 let name = Path::new(&source.name).file_name().unwrap_or_default().to_string_lossy();
                 say(gap.to_owned() + &record::example(&replayed.game, &format!("game {number} of {name}")))?;
             }
-            None if arguments.record => {
-                let tags: Vec<_> = record.tags.iter().map(|tag| (tag.name, tag.value.as_str())).collect();
-                say(gap.to_owned() + &record::write(&replayed.game, &tags))?;
-            }
+            None if arguments.record => say(gap.to_owned() + &Scoresheet::of_record(record, &replayed).text())?,
             None => say(summary(&checked))?,
         }
     }
@@ -112,25 +118,10 @@ pub fn run(arguments: &Arguments) -> Answer {
     Ok(failed == 0)
 }
 
-fn read(path: &Path) -> Result<Source, Error> {
-    if path != Path::new("-") {
-        return files::read(path, record::FILE_BYTES);
-    }
-    let mut bytes = Vec::new();
-    let refuse = |why: String| Error::File(format!("cannot read standard input: {why}"));
-    io::stdin().take(record::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|why| refuse(why.to_string()))?;
-    if bytes.len() > record::FILE_BYTES {
-        return Err(refuse(format!("it is over the limit of {} MiB", record::FILE_BYTES >> 20)));
-    }
-    let decoded = decode(&bytes);
-    let mut source = Source::new("standard input", decoded.text);
-    source.guessed_encoding = decoded.guessed;
-    Ok(source)
-}
-
 fn summary(checked: &Checked) -> String {
     let (number, moves) = (checked.number, counted(checked.plies, "move"));
-    let mut text = format!("game {number}: ok, {moves} in {} notation. ", checked.notation);
+    let under = checked.under.as_ref().map_or(String::new(), |choices| format!(" under `{choices}`"));
+    let mut text = format!("game {number}: ok{under}, {moves} in {} notation. ", checked.notation);
     if let Some(endless) = checked.endless {
         let (laps, seeds) = (counted(endless.laps, "lap"), counted(endless.seeds, "seed"));
         text += &format!("Move {} never ends: it repeats after {laps} ({seeds}). ", endless.ply);
@@ -146,6 +137,7 @@ fn summary(checked: &Checked) -> String {
 /// The mistake in its line, the board as it stood, and what to try.
 fn refusal(source: &Source, checked: &Checked, mistake: &Mistake, game: &Game) -> String {
     let Mistake { at, message, written } = mistake;
+    let message = checked.error.as_ref().map_or(message, |fault| &fault.message);
     let which = if written.is_some() { format!(" at move {}", checked.plies + 1) } else { String::new() };
     let mut text =
         format!("game {}: failed{which}\n  {}:{}:{}: {message}\n", checked.number, source.name, at.line, at.column);
@@ -169,6 +161,8 @@ fn refusal(source: &Source, checked: &Checked, mistake: &Mistake, game: &Game) -
     }
     if checked.other_rules.as_ref() == Some(message) {
         text += "  help: name the rules that it was played under, or give `--other-rules` to try it under these\n";
+    } else if checked.other_rules.as_ref().is_some_and(|difference| message.starts_with(difference)) {
+        text += "  help: name the rules that it was played under, or delete its `End` and give `--other-rules`\n";
     }
     text
 }
@@ -192,7 +186,7 @@ fn step(replayed: &Replayed, pauses: &mut bool) -> Result<bool, Failure> {
         names.iter().try_for_each(|name| game.play_observed(name, &mut narrator))?;
         let meant =
             if replayed.notation == Notation::Sower { String::new() } else { format!(" ({})", names.join(" ")) };
-        say(format!("\nMove {number}: {player} plays {written}{meant}"))?;
+        say(format!("\nMove {number}: {player} plays {}{meant}", written.text))?;
         for sentence in narrator.finish() {
             let line = sentence.origin.map_or(String::new(), |origin| format!(" [{}]", ruleset.locate(origin)));
             say(format!("  {}{line}", sentence.text))?;

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use super::Answer;
 use super::output::{Failure, note, say};
+use super::signals::{self, Response};
 use crate::web::{Folder, Server};
 
 /// Open the workbench: browse, play, edit and audit rulesets in a browser
@@ -30,6 +31,10 @@ pub fn run(arguments: &Arguments) -> Answer {
     let server = Server::bind(folder, arguments.port).map_err(|cause| {
         Failure::Usage(format!("cannot listen on that port: {cause}; `--port 0` takes any that is free"))
     })?;
+    signals::respond_with(Response::WindDown(Box::new(|| {
+        crate::files::stop_writing();
+        std::process::exit(0);
+    })));
     let url = server.url();
     say(&url)?;
     note(serving);

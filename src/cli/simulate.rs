@@ -1,21 +1,23 @@
 //! `sower simulate`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
 use super::Answer;
-use super::output::{Failure, json, note, say};
+use super::output::{Failure, Stdout, json, json_text, note, say};
 use super::progress::watch;
 use super::start::Position;
+use crate::files::format::Format;
+use crate::files::{self, Destination};
 use crate::players::Strategy;
 use crate::render::simulation;
 use crate::study::Progress;
-use crate::study::simulate::shard::{Part, Piece, Shard, fingerprint};
+use crate::study::simulate::shard::{self, Part, Shard};
 use crate::study::simulate::sweep::{self, Sweep};
-use crate::study::simulate::{Counts, Heading, Played, Report, Settings, count};
-use crate::{Game, Ruleset, files};
+use crate::study::simulate::{self, Heading, Played, Report, Settings, count};
+use crate::{Game, Ruleset};
 
 /// Play many games between computer players, and report who wins and how
 #[derive(clap::Args)]
@@ -57,7 +59,7 @@ pub struct Arguments {
     /// Play only the Kth of N parts of the games, and print it for `sower merge`
     #[arg(long, value_name = "K/N")]
     shard: Option<Part>,
-    /// Write the shard to this file, whole or not at all
+    /// Write the shard to this file. If the run is stopped, the same command goes on from there
     #[arg(long, short, value_name = "FILE", requires = "shard", conflicts_with = "csv")]
     output: Option<PathBuf>,
     /// Print the report as JSON
@@ -73,33 +75,47 @@ pub fn run(arguments: &Arguments) -> Answer {
     let (players, threads) = (arguments.players.clone(), arguments.threads.map(usize::from));
     let settings = Settings { games, seed, max_moves, players, rotate, threads };
     let starts = arguments.starts(&settings)?;
-    let part = arguments.shard.unwrap_or(Part::WHOLE);
     if arguments.csv {
-        watch(|progress| write_rows(&starts, &settings, part, progress))?;
-        return Ok(true);
+        let part = arguments.shard.unwrap_or(Part::WHOLE);
+        return watch(|progress| write_rows(&starts, &settings, part, progress));
     }
-    let (counts, interrupted): (Vec<Counts>, bool) = watch(|progress| {
-        let counts = starts.iter().map(|start| count(start, &settings, part.range(games), progress, None));
-        (counts.collect(), progress.is_cancelled())
-    });
     let comparison = arguments.rulesets.len() > 1 || !arguments.sweeps.is_empty();
-    let played = starts.iter().zip(counts).map(|(start, counts)| (start, Heading::new(start, &settings), counts));
-    if arguments.shard.is_none() {
-        let reports: Vec<Report> = played.map(|(_, heading, counts)| Report::new(&heading, &counts)).collect();
-        return show(&reports, comparison, arguments.json);
+    if let Some(part) = arguments.shard {
+        let shard = Shard::new(part, comparison, &starts, &settings);
+        return play_shard(shard, &starts, &settings, arguments.output.as_deref());
     }
-    let pieces =
-        played.map(|(start, heading, counts)| Piece { fingerprint: fingerprint(start.rules()), heading, counts });
-    let shard = Shard::new(part, comparison, pieces.collect());
-    match &arguments.output {
-        Some(_) if interrupted => {}
-        Some(path) => files::write(path, serde_json::to_string_pretty(&shard).map_err(io::Error::from)? + "\n")?,
+    let reports: Vec<Report> =
+        watch(|progress| starts.iter().map(|start| simulate::run(start, &settings, progress)).collect());
+    show(&reports, comparison, arguments.json)
+}
+
+fn play_shard(mut shard: Shard, starts: &[Game], settings: &Settings, output: Option<&Path>) -> Answer {
+    let inputs = starts.iter().flat_map(|start| &start.ruleset.document.sources.0);
+    let destination = output.map(|path| Destination::new(path, inputs)).transpose()?;
+    if let Some(path) = output {
+        Format::for_name(path, &[Format::Json])?;
+        resume(&mut shard, path)?;
+    }
+    watch(|progress| shard.play(starts, settings, progress));
+    match destination {
+        Some(mut destination) => destination.write_here_or_beside(json_text(&shard)?)?,
         None => json(&shard)?,
     }
-    if interrupted {
-        note(format!("shard {part} was interrupted, and must be played again before a merge"));
+    if !shard.is_complete() {
+        let how = if output.is_some() { "run the same command" } else { "name the saved output with `--output`" };
+        note(format!("interrupted: the shard has {}; to go on from there, {how}", shard.extent()));
     }
-    Ok(!interrupted)
+    Ok(shard.is_complete())
+}
+
+/// Takes up the games that an earlier run of the same command left in its file.
+fn resume(shard: &mut Shard, path: &Path) -> Result<(), Failure> {
+    let stored = if path.is_file() { files::read_within(path, shard::FILE_BYTES)? } else { None };
+    let Some(stored) = stored.and_then(|source| Shard::parse(&source.text).ok()) else { return Ok(()) };
+    if shard.take_over(stored).map_err(|why| Failure::Usage(format!("{} {why}", path.display())))? {
+        note(format!("note: {} has {} already, which are not played again", path.display(), shard.extent()));
+    }
+    Ok(())
 }
 
 /// Prints finished reports, as `merge` does too.
@@ -121,13 +137,6 @@ impl Arguments {
                 "`{player}` plays by the clock, so its shards would not add up to one run; limit its nodes or depth"
             )));
         }
-        if let Some(path) = &self.output {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            if path.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
-                let cause = if path.is_dir() { "it is a folder" } else { "its folder does not exist" };
-                return Err(Failure::Usage(format!("cannot write {}: {cause}", path.display())));
-            }
-        }
         let mut starts = Vec::new();
         for game in &self.rulesets {
             for ruleset in sweep::expand(Ruleset::load(game)?, &self.sweeps)? {
@@ -140,20 +149,16 @@ impl Arguments {
     }
 }
 
-fn write_rows(starts: &[Game], settings: &Settings, part: Part, progress: &Progress) -> io::Result<()> {
-    // The crate's own conversion hides a closed pipe.
-    let plain = |error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
-    };
+/// The answer is no if a signal cut the rows short.
+fn write_rows(starts: &[Game], settings: &Settings, part: Part, progress: &Progress) -> Answer {
     let columns = starts.iter().map(|start| start.ruleset.players()).max().unwrap_or(0);
-    let mut writer = csv::Writer::from_writer(io::stdout());
+    let mut writer = csv::Writer::from_writer(Stdout);
     let mut written = writer.write_record(simulation::header(columns));
     for start in starts {
         let (heading, seats) = (Heading::new(start, settings), start.ruleset.players());
         let mut log = |games: &[Played]| {
             for game in games {
-                if written.is_err() {
+                if written.is_err() || Stdout::is_closed() {
                     return progress.cancel();
                 }
                 let players = (0..seats).map(|seat| settings.seated(seat, game.index, seats).to_string());
@@ -162,9 +167,11 @@ fn write_rows(starts: &[Game], settings: &Settings, part: Part, progress: &Progr
         };
         count(start, settings, part.range(settings.games), progress, Some(&mut log));
     }
-    written.map_err(plain)?;
-    if progress.is_cancelled() {
+    written.map_err(io::Error::from)?;
+    let is_interrupted = progress.is_cancelled() && !Stdout::is_closed();
+    writer.flush()?;
+    if is_interrupted {
         note("interrupted: only the games that were played to their end have rows");
     }
-    writer.flush()
+    Ok(!is_interrupted)
 }

@@ -1,7 +1,5 @@
 //! `sower test`.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -33,7 +31,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Answer {
     let is_on = |value: std::ffi::OsString| !["", "0", "false"].iter().any(|off| value.eq_ignore_ascii_case(off));
     let options = Options { accept: arguments.accept, strict: std::env::var_os("CI").is_some_and(is_on) };
-    let games = expand(&arguments.games)?;
+    let games = catalogue::expand_folders(&arguments.games)?;
     let results: Vec<_> = progress::watch(|progress| {
         progress.begin("testing", games.len() as u64);
         let test = |game: &String| {
@@ -57,14 +55,12 @@ pub fn run(arguments: &Arguments) -> Answer {
             Err(error) => unread.push(error.to_string()),
         }
     }
-    let printed = if arguments.json {
+    if arguments.json {
         let rulesets: Vec<Value> = games.iter().zip(&results).map(|(game, result)| to_json(game, result)).collect();
         output::json(&json!({ "passed": passed, "failed": failed, "rulesets": rulesets }))
     } else {
         print(&games, &results).and_then(|()| say(format!("{passed} passed, {failed} failed")))
-    };
-    // A reader that has stopped listening must not turn a failed test into a passed one.
-    printed.or_else(|cause| if cause.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })?;
+    }?;
     let Some(last) = unread.pop() else { return Ok(failed == 0) };
     unread.iter().for_each(|why| note(format!("error: {why}")));
     Err(Failure::Usage(last))
@@ -79,45 +75,6 @@ fn test(game: &str, options: Options) -> Result<Suite, Error> {
         )));
     }
     suite::run(&ruleset, options)
-}
-
-/// Puts the rulesets in each folder in its place, and names each once.
-fn expand(arguments: &[String]) -> Result<Vec<String>, Error> {
-    let mut games: Vec<String> = Vec::new();
-    for argument in arguments {
-        let (mut found, is_folder) = (Vec::new(), Path::new(argument).is_dir());
-        if is_folder {
-            gather(Path::new(argument), &mut found)?;
-        }
-        if found.is_empty() && is_folder && (catalogue::is_path(argument) || catalogue::embedded(argument).is_err()) {
-            return Err(Error::File(format!("there is no `.sow` file in the folder {argument}")));
-        }
-        found.sort();
-        games.extend(found.is_empty().then(|| argument.clone()));
-        games.extend(found.iter().map(|path| path.display().to_string()));
-    }
-    let mut named = std::collections::HashSet::new();
-    games.retain(|game| named.insert(game.clone()));
-    Ok(games)
-}
-
-/// Hidden files are left out, and so are links to folders, which could lead round in a circle.
-fn gather(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), Error> {
-    let failure = |cause| Error::File(format!("cannot read {}: {cause}", folder.display()));
-    for entry in folder.read_dir().map_err(failure)? {
-        let entry = entry.map_err(failure)?;
-        let path = entry.path();
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        } else if entry.file_type().map_err(failure)?.is_dir() {
-            gather(&path, found)?;
-        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sow"))
-            && (path.is_file() || !path.exists())
-        {
-            found.push(path);
-        }
-    }
-    Ok(())
 }
 
 fn print(games: &[String], results: &[Result<Suite, Error>]) -> std::io::Result<()> {

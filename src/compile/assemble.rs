@@ -49,9 +49,7 @@ pub(super) fn assemble(
     for (depth, file) in document.files.iter().enumerate().rev() {
         let below = depth.checked_sub(1).map(|child| &document.files[child]);
         let own = below.map_or(selections, |child| &child.pins);
-        // The user has the last word on an inherited reading, then the nearest heir.
-        let heirs = document.files[..depth].iter().flat_map(|heir| &heir.pins);
-        let wanted: Vec<&Selection> = selections.iter().chain(heirs).collect();
+        let wanted = selections_for(document, depth, selections);
         assembler.assembled.alternatives.retain(|alternative| alternative.kind != "variant");
         assembler.lay(&file.nodes, depth + 1 < document.files.len(), None, &wanted);
         for variant in outline::all(&file.nodes, "variant") {
@@ -73,6 +71,25 @@ pub(super) fn assemble(
     }
     reorder(&mut assembler.assembled.nodes, assembler.diagnostics);
     outcome.map(|()| assembler.assembled)
+}
+
+/// The selections that reach the file at `depth`: the user's first, then those of each heir in turn.
+///
+/// An heir that has something of its own to choose hides an ancestor's reading of the same name. So
+/// a parent can gain a reading without changing what its heirs' choices mean.
+fn selections_for<'d>(document: &'d Document, depth: usize, selections: &'d [Selection]) -> Vec<&'d Selection> {
+    let (mut wanted, mut own): (Vec<&Selection>, _) = (selections.iter().collect(), selections);
+    for heir in &document.files[..depth] {
+        let chosen =
+            outline::all(&heir.nodes, "variant").filter(|variant| own.iter().any(|it| it.name == variant.name));
+        let nodes = heir.nodes.iter().chain(chosen.flat_map(|variant| &variant.children));
+        for node in nodes.filter(|node| is_question(node) || matches!(node.keyword(), "variant" | "param")) {
+            wanted.retain(|selection| selection.name != node.name);
+        }
+        wanted.extend(&heir.pins);
+        own = &heir.pins;
+    }
+    wanted
 }
 
 fn via(node: &Node) -> Via {
@@ -110,6 +127,7 @@ impl Assembler<'_> {
 
     fn offer(&mut self, node: &Node, options: Vec<String>, chosen: Option<String>) {
         let alternatives = &mut self.assembled.alternatives;
+        alternatives.retain(|inherited| inherited.name != node.name || inherited.span.file == node.span.file);
         if let Some(first) = alternatives.iter().find(|first| first.name == node.name && first.span != node.span) {
             let message = format!("two things to choose are both called `{}`", node.name);
             self.diagnostics
@@ -147,6 +165,7 @@ impl Assembler<'_> {
                 node.tokens = tokens.into();
             }
             let chosen = node.tokens.get(..1).map(spell);
+            alternatives.retain(|inherited| inherited.name != node.name || inherited.span.file <= node.span.file);
             alternatives.push(Alternative {
                 kind: "param",
                 name: node.name.clone(),

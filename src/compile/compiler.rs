@@ -28,6 +28,8 @@ pub(super) struct Compiler {
     /// The `define`s being written out, innermost last.
     pub expanding: Vec<String>,
     pub depth: usize,
+    /// The brackets that are open in the phrase being read.
+    pub brackets: usize,
     pub phrases: usize,
     pub origin_names: HashMap<String, usize>,
     pub answers: Vec<Answer>,
@@ -115,6 +117,7 @@ impl Compiler {
             options: Vec::new(),
             expanding: Vec::new(),
             depth: 0,
+            brackets: 0,
             phrases: 0,
             origin_names: HashMap::new(),
             answers: Vec::new(),

@@ -53,8 +53,8 @@ impl Document {
         let mut next = Some(source);
         while let Some(source) = next.take() {
             let index = document.files.len() as u16;
-            if source.guessed_encoding {
-                let message = "this file is not Unicode, and was read as Windows-1252";
+            if let Some(doubt) = source.encoding_doubt() {
+                let message = format!("this file {doubt}");
                 let warning = Diagnostic::warning(Code::Encoding, Span::new(index, 0, 0), message);
                 document.diagnostics.push(warning.with_help("check any accented letters, and save it as UTF-8"));
             }

@@ -58,8 +58,8 @@ impl Compiler {
     ) -> Parsed<T> {
         self.phrases += 1;
         let limit = |message: String| Err(Diagnostic::error(Code::Limit, phrase.span(), message).into());
-        if self.depth >= 2 * limits::NESTING {
-            return limit(format!("this phrase is nested deeper than the limit of {}", limits::NESTING));
+        if self.depth >= limits::PHRASE_DEPTH {
+            return limit(format!("this phrase is nested deeper than the limit of {}", limits::PHRASE_DEPTH));
         }
         if self.phrases > limits::PHRASES || self.geometry.entries > limits::TABLE_ENTRIES {
             let is_first = self.excused.insert(" size".into());
@@ -302,8 +302,16 @@ impl Compiler {
         if let Some(number) = phrase.digits() {
             return Ok(Term::Number(Number::Literal(number)));
         }
+        let opening = phrase.span();
         if phrase.eat("(") {
-            let term = self.term_list(phrase)?;
+            if self.brackets == limits::NESTING {
+                let message = format!("these brackets are nested deeper than the limit of {}", limits::NESTING);
+                return Err(Diagnostic::error(Code::Limit, opening, message).into());
+            }
+            self.brackets += 1;
+            let term = self.term_list(phrase);
+            self.brackets -= 1;
+            let term = term?;
             return if phrase.eat(")") { Ok(term) } else { Err(phrase.fail("`)`")) };
         }
         match self.meaning(phrase)? {

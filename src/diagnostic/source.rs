@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::files::format::{NotText, not_text};
+
 /// A run of bytes in one of a ruleset's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -35,8 +37,10 @@ pub struct Source {
     /// Where it is on disk, if it is.
     pub path: Option<PathBuf>,
     pub text: String,
-    /// The bytes were not Unicode, and were read as Windows-1252.
-    pub guessed_encoding: bool,
+    /// The encoding that the bytes were taken to be in, if they were not Unicode.
+    pub guessed_encoding: Option<&'static str>,
+    /// What the file is, if it is evidently not plain text.
+    pub not_text: Option<NotText>,
     line_starts: Vec<u32>,
 }
 
@@ -47,7 +51,13 @@ impl Source {
         let ends_line = |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
         let breaks = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self { name: name.into(), path: None, text, guessed_encoding: false, line_starts }
+        Self { name: name.into(), path: None, not_text: not_text(&text), text, guessed_encoding: None, line_starts }
+    }
+
+    /// A warning that the encoding had to be guessed, fit to follow the file's name.
+    pub fn encoding_doubt(&self) -> Option<String> {
+        let encoding = self.guessed_encoding?.replace("windows", "Windows");
+        Some(format!("is not Unicode, and was read as {encoding}"))
     }
 
     pub fn line_count(&self) -> usize {

@@ -1,16 +1,18 @@
-//! Positions of two-row games as Aalina and PlayStrategy write them.
+//! Positions of two-row games as other programs write them.
 
 use super::position::Setup;
 use super::{pits, registers};
 use crate::engine::{RegisterKind, Rules, Seat};
 use crate::text::{counted, quoted};
 
-/// Reads `text`, which is in lower case, if it has the shape of either. Neither can be taken for
+/// Reads `text`, which is in lower case, if it has the shape of one of these. None can be taken for
 /// Sower's own, which has no hyphen or letter in its rows, and one word for all the stores.
 pub fn parse(rules: &Rules, text: &str) -> Option<Result<Setup, String>> {
     let fields: Vec<&str> = text.split(' ').collect();
     let is_count = |field: &str| field.parse::<u32>().is_ok();
     let (program, read): (_, &dyn Fn() -> _) = match fields[..] {
+        _ if text.starts_with('<') => ("the Kalah Game Protocol's", &|| protocol(rules, text)),
+        _ if pits::suits(&rules.board) && is_list(text) => ("a list's", &|| round_the_board(rules, text)),
         [one] if one.matches('-').count() > 2 && !one.contains([',', '/']) => ("Aalina's", &|| aalina(rules, text)),
         [rows, south, north, _, ..] if rows.contains('/') && is_count(south) && is_count(north) => {
             ("PlayStrategy's", &|| playstrategy(rules, &fields))
@@ -33,13 +35,68 @@ fn aalina(rules: &Rules, text: &str) -> Result<Setup, String> {
             counted(fields.len(), "part")
         ));
     };
-    let counts = counts.iter().map(|count| registers::number(count).map(i64::from)).collect::<Result<Vec<_>, _>>()?;
-    let mut rows = vec![Vec::new(); 2];
+    let counts = numbers(counts.iter().copied())?;
+    let (pits, stores) = counts.split_at(board.holes());
+    in_sowing_order(rules, pits, stores, registers::seat(board, mover)?)
+}
+
+fn numbers<'t>(words: impl Iterator<Item = &'t str>) -> Result<Vec<i64>, String> {
+    words.map(|word| registers::number(word.trim()).map(i64::from)).collect()
+}
+
+/// `seeds` has South's pits and then North's, each in the order in which they are sown.
+fn in_sowing_order(rules: &Rules, seeds: &[i64], stores: &[i64], mover: Seat) -> Result<Setup, String> {
+    let (board, mut rows) = (&rules.board, vec![Vec::new(); 2]);
     for hole in board.all_holes() {
         let row = hole.index() / board.columns;
-        rows[row].extend(pits::number(rules, hole).map(|number| counts[row * board.columns + number - 1]));
+        rows[row].extend(pits::number(rules, hole).map(|number| seeds[row * board.columns + number - 1]));
     }
-    Setup::from_rows(rules, &rows, &counts[board.holes()..], registers::seat(board, mover)?)
+    Setup::from_rows(rules, &rows, stores, mover)
+}
+
+/// The player named after a form that has no turn of its own. It is South if none is.
+fn mover(rules: &Rules, word: &str) -> Result<Seat, String> {
+    if word.is_empty() { Ok(Seat::SOUTH) } else { registers::seat(&rules.board, word) }
+}
+
+/// `<3, 0,0, 3,1,0, 1,1,1>`: the pits in a row, the stores, and each player's pits in sowing order.
+fn protocol(rules: &Rules, text: &str) -> Result<Setup, String> {
+    let (inside, after) = text[1..].split_once('>').ok_or("this position's `<` is never closed")?;
+    let (counts, columns) = (numbers(inside.split(','))?, rules.board.columns);
+    match counts[..] {
+        [size, south, north, ref pits @ ..] if size == columns as i64 && pits.len() == 2 * columns => {
+            in_sowing_order(rules, pits, &[south, north], mover(rules, after.trim())?)
+        }
+        _ => Err(format!("on this board the brackets hold {columns}, the two stores, and {} pits", 2 * columns)),
+    }
+}
+
+/// The items of a list, which may be in brackets and parted by commas, and the word after it.
+fn list_items(text: &str) -> (Vec<&str>, &str) {
+    let mut items: Vec<&str> = text.split([' ', ',', '[', ']', '(', ')']).filter(|item| !item.is_empty()).collect();
+    let word = items.pop_if(|last| last.starts_with(char::is_alphabetic)).unwrap_or_default();
+    (items, word)
+}
+
+fn is_list(text: &str) -> bool {
+    let (items, word) = list_items(text);
+    let is_parted_both_ways = text.contains(',') && text.trim_end_matches(word).trim_end().contains(' ');
+    items.len() > 3 && !is_parted_both_ways && items.iter().all(|item| item.parse::<u32>().is_ok())
+}
+
+/// `4 4 4 4 4 4 0 4 4 4 4 4 4 0`: South's pits and store, then North's, in sowing order.
+fn round_the_board(rules: &Rules, text: &str) -> Result<Setup, String> {
+    let ((items, word), columns) = (list_items(text), rules.board.columns);
+    let counts = numbers(items.into_iter())?;
+    if counts.len() != rules.board.places() {
+        return Err(format!(
+            "a list of numbers gives South's {columns} pits and store and then North's, but this has {} numbers",
+            counts.len()
+        ));
+    }
+    let (south, north) = counts.split_at(columns + 1);
+    let pits = [&south[..columns], &north[..columns]].concat();
+    in_sowing_order(rules, &pits, &[south[columns], north[columns]], mover(rules, word)?)
 }
 
 /// `4S,2,t,1S,4S/… 0 0 S 1`: North's row and South's as South sees them, the scores, and the turn.

@@ -250,7 +250,7 @@ fn numbers(text: &str) -> Result<Vec<i64>, String> {
     text.split(',').map(|word| registers::number(word).map(i64::from)).collect()
 }
 
-/// Reads a position as [`write`] gives it, or as Aalina or PlayStrategy does.
+/// Reads a position as [`write`] gives it, or in one of the [`foreign`] forms.
 pub fn parse(rules: &Rules, text: &str) -> Result<Setup, String> {
     if text.len() > LENGTH {
         return Err("the position is over the limit of 1 MiB".into());

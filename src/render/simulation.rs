@@ -23,7 +23,8 @@ pub fn text(report: &Report) -> String {
     let mut facts = Vec::new();
     if let Some(length) = &report.length {
         let mean = length.mean.map_or(String::new(), |mean| format!("mean {}, ", estimate(mean)));
-        let (median, shortest, longest) = (grouped(length.median), grouped(length.shortest), grouped(length.longest));
+        let median = grouped(length.median as u64) + if length.median.fract() == 0.0 { "" } else { ".5" };
+        let (shortest, longest) = (grouped(length.shortest), grouped(length.longest));
         facts.push(format!("Length     {mean}median {median}, from {shortest} to {longest} moves"));
     }
     facts.push(format!(
@@ -85,8 +86,7 @@ pub fn comparison(reports: &[Report]) -> String {
         }
     }
     let length = |report: &Report| {
-        let length =
-            report.length.as_ref().map(|length| length.mean.map_or(length.median as f64, |mean| mean.estimate));
+        let length = report.length.as_ref().map(|length| length.mean.map_or(length.median, |mean| mean.estimate));
         length.map_or(String::new(), |length| format!("{length:.1}"))
     };
     columns.push(("length".into(), Box::new(length)));

@@ -21,10 +21,10 @@ pub fn parse(source: &Source, file: u16, diagnostics: &mut Vec<Diagnostic>) -> V
     if source.text.len() > limits::FILE_BYTES {
         return refuse("this file is over the limit of 1 MiB".into());
     }
-    if let Some(format) = crate::text::foreign_format(&source.text) {
-        let diagnostic =
-            Diagnostic::error(Code::StrayCharacter, Span::new(file, 0, 0), format!("this file is {format}"));
-        diagnostics.push(diagnostic.with_help("save it again as plain text, in UTF-8"));
+    if let Some(found) = source.not_text {
+        let message = format!("this file is {}", found.what);
+        diagnostics
+            .push(Diagnostic::error(Code::StrayCharacter, Span::new(file, 0, 0), message).with_help(found.remedy));
         return Vec::new();
     }
     let mut mistakes = Vec::new();

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::{Line, Subject};
 use super::{Folder, Reply};
-use crate::diagnostic::Source;
+use crate::files::encoding;
 use crate::notation::{position, record};
 use crate::render::svg::Figure;
-use crate::text::{self, counted};
+use crate::text::counted;
 
 #[derive(Deserialize)]
 pub struct Drawing {
@@ -35,7 +35,7 @@ pub fn example(folder: &Folder, line: &Line) -> Reply<String> {
 }
 
 pub fn write_record(folder: &Folder, line: &Line) -> Reply<String> {
-    Ok(record::write(&line.end(folder)?, &[]))
+    Ok(record::Scoresheet::new(&line.end(folder)?).text())
 }
 
 /// A file that the user has picked in the browser.
@@ -60,8 +60,8 @@ pub struct Recorded {
 
 pub fn read_record(folder: &Folder, upload: &Upload) -> Reply<Recorded> {
     let start = upload.subject.start(folder, "")?;
-    let source = Source::new(upload.name.as_str(), text::decode(&upload.bytes).text);
-    let records = record::split_file(&source, false)?;
+    let source = encoding::decode(upload.name.as_str(), &upload.bytes);
+    let records = record::split(&source, start.rules(), false)?;
     let chosen =
         records.get(upload.index).ok_or_else(|| format!("the file holds {}", counted(records.len(), "game")))?;
     // Trying an old game under changed rules is what the workbench is for.

@@ -122,6 +122,9 @@ impl Folder {
         }
         let real = self.existing(game)?;
         let mut source = files::read(&real, limits::FILE_BYTES)?;
+        if let Some(found) = source.not_text {
+            return Err(format!("{} is {}; {}", quoted(game), found.what, found.remedy).into());
+        }
         source.name = real.strip_prefix(&self.root)?.to_string_lossy().replace('\\', "/");
         Ok(source)
     }
@@ -147,15 +150,12 @@ impl Folder {
             files::create(&folder.join(name), fitting(text)?)?;
             return self.stored(game);
         };
-        let (path, old) = (self.existing(game)?, self.source(game)?);
+        let (mut destination, old) = (files::Destination::new(&self.existing(game)?, [])?, self.source(game)?);
         if fingerprint([old.text.as_str()]) != version {
             return Err(format!("{} has been changed elsewhere since it was read", quoted(game)).into());
         }
-        if fs::metadata(&path)?.permissions().readonly() {
-            return Err(format!("{} is read-only", quoted(game)).into());
-        }
         let ending = if old.text.contains("\r\n") { "\r\n" } else { "\n" };
-        files::write(&path, fitting(&text.replace("\r\n", "\n").replace('\n', ending))?)?;
+        destination.write(fitting(&text.replace("\r\n", "\n").replace('\n', ending))?)?;
         self.stored(game)
     }
 }

@@ -62,7 +62,7 @@ impl Server {
         format!("http://127.0.0.1:{}/", self.shared.port)
     }
 
-    /// Serves until Ctrl-C.
+    /// Serves until the program ends.
     pub fn run(self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -70,15 +70,7 @@ impl Server {
             .thread_stack_size(STACK_BYTES)
             .build()?;
         let router = Router::new().fallback(respond).with_state(Arc::new(self.shared));
-        let served = runtime.block_on(async {
-            tokio::select! {
-                served = axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router) => served,
-                stopped = tokio::signal::ctrl_c() => stopped,
-            }
-        });
-        // Long enough for a file that is being saved.
-        runtime.shutdown_timeout(Duration::from_secs(1));
-        served
+        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await })
     }
 }
 

@@ -57,3 +57,18 @@ fn bad_calls_are_explained() {
         assert!(output.status == 2 && output.stderr.contains(why), "{output:?}");
     }
 }
+
+#[test]
+fn a_backquote_in_the_authors_words_does_not_begin_code() {
+    let rules = "game \"Ka`aba and Ku`a\"\nomits \"the `race`\"\nboard 2 x 2 @editor \"see `Ali and `Umar\"\nstart 1 each\n\
+        sow { direction anticlockwise }\nrule dead \"a`b\" { on last seed; if count is <44>; then win }\n";
+    let folder = common::folder(&[("my.sow", rules)]);
+    let report = |flag| sower_in(folder.path(), &["audit", "my.sow", "--effort", "0.01", flag], "").stdout;
+    let (markdown, html) = (report("--markdown"), report("--html"));
+    for text in
+        ["# Audit of Ka\\`aba and Ku\\`a", "the \\`race\\`", "see \\`Ali and \\`Umar", "`` rule dead \"a`b\" ``"]
+    {
+        assert!(markdown.contains(text), "{text}: {markdown}");
+    }
+    assert!(html.contains("the `race`") && html.contains("<code>rule dead &quot;a`b&quot;</code>"), "{html}");
+}

@@ -1,19 +1,25 @@
 //! `sower play`: its arguments, and who sits where.
 
+mod keeper;
 mod prompt;
 mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use keeper::{Keeper, Resumed};
+
 use super::Answer;
-use super::output::Failure;
+use super::output::{Failure, note, warn_of_encoding};
+use super::replay::SAME_END;
 use super::start::Position;
-use crate::notation::record;
+use crate::files::{self, Destination};
+use crate::notation::record::{self, Scoresheet};
 use crate::players::Strategy;
 use crate::text::counted;
-use crate::{Ruleset, files};
+use crate::{Error, Game, Ruleset};
 
 /// Play a game at the terminal, against a person or the computer
 #[derive(clap::Args)]
@@ -41,7 +47,7 @@ pub struct Arguments {
     /// The seed for the computer's play and for lots [default: from the clock]
     #[arg(long)]
     seed: Option<u64>,
-    /// Keep a record of the game in this new file, after every move
+    /// Keep a record of the game up to date in this file: a new one, or the one that is resumed
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on from the end of a saved game
@@ -69,9 +75,13 @@ impl FromStr for Sitter {
 
 pub fn run(arguments: &Arguments) -> Answer {
     let ruleset = Ruleset::load(&arguments.game)?;
-    let game = match &arguments.resume {
-        Some(path) => record::read(&ruleset, &files::read(path, record::FILE_BYTES)?)?,
-        None => arguments.position.game(&ruleset)?,
+    let (game, mut keeper) = match &arguments.resume {
+        Some(path) => resume(&ruleset, path)?,
+        None => {
+            let game = arguments.position.game(&ruleset)?;
+            let keeper = Keeper::new(Scoresheet::new(&game), None);
+            (game, keeper)
+        }
     };
     let seats = ruleset.players();
     let sitters = match arguments.player.len() {
@@ -87,7 +97,22 @@ pub fn run(arguments: &Arguments) -> Answer {
         }
     };
     let clock = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as u64 % 1_000_000);
-    let mut table = table::Table::new(game, sitters, arguments.seed.unwrap_or_else(clock), arguments.resume.clone());
-    table.play(arguments.save.as_deref(), arguments.max_moves)?;
+    if let Some(path) = &arguments.save {
+        keeper.keep_in(path)?;
+    }
+    table::Table::new(game, sitters, arguments.seed.unwrap_or_else(clock), keeper).play(arguments.max_moves)?;
     Ok(true)
+}
+
+fn resume(ruleset: &Ruleset, path: &Path) -> Result<(Game, Keeper), Error> {
+    // Taken before the reading, so that no change made after it can be written over.
+    let destination = Destination::new(path, []);
+    let source = Arc::new(files::read(path, record::FILE_BYTES)?);
+    warn_of_encoding(&source);
+    let (replayed, scoresheet) = record::read(ruleset, &source)?;
+    if let Some(difference) = &replayed.other_rules {
+        note(format!("note: {difference}, but {SAME_END}"));
+    }
+    let resumed = Resumed { source: source.clone(), notation: replayed.notation, destination };
+    Ok((replayed.game, Keeper::new(scoresheet, Some(resumed))))
 }

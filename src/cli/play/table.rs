@@ -1,18 +1,21 @@
 //! One sitting: draws the board, asks for moves, and tells what each did.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Sitter;
+use super::keeper::Keeper;
 use super::prompt::Prompt;
-use crate::cli::output::{Failure, note, say};
-use crate::notation::{moves, record};
+use crate::cli::output::{Failure, Stdout, say};
+use crate::cli::signals::{self, Response};
+use crate::notation::moves;
 use crate::players::Strategy;
 use crate::random::Random;
 use crate::render::narration::Narrator;
 use crate::render::wrapped;
 use crate::text::{counted, listed};
-use crate::{Error, Game, Player, files};
+use crate::{Error, Game, Player};
 
 const HELP: &str = "\
 Type a move: `A3`, or with a direction or a number, `A3:cw` or `store:7`. Or:
@@ -29,21 +32,30 @@ pub struct Table {
     game: Game,
     sitters: Vec<Sitter>,
     seed: u64,
-    /// The record that this game was resumed from, which may be saved over.
-    resumed: Option<PathBuf>,
-    /// The record that is kept up after every move.
-    record: Option<PathBuf>,
+    /// Shared with the thread that answers Ctrl-C.
+    keeper: Arc<Mutex<Keeper>>,
+}
+
+fn locked(keeper: &Mutex<Keeper>) -> MutexGuard<'_, Keeper> {
+    keeper.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Table {
-    pub fn new(game: Game, sitters: Vec<Sitter>, seed: u64, resumed: Option<PathBuf>) -> Self {
-        Self { game, sitters, seed, resumed, record: None }
+    pub fn new(game: Game, sitters: Vec<Sitter>, seed: u64, keeper: Keeper) -> Self {
+        Self { game, sitters, seed, keeper: Arc::new(Mutex::new(keeper)) }
     }
 
-    pub fn play(&mut self, save: Option<&Path>, max_moves: usize) -> Result<(), Failure> {
-        if let Some(path) = save {
-            self.save(path)?;
+    pub fn play(&mut self, max_moves: usize) -> Result<(), Failure> {
+        let keeper = self.keeper.clone();
+        signals::respond_with(Response::SaveAndExit(Box::new(move || _ = locked(&keeper).save())));
+        let played = self.take_turns(max_moves);
+        if !locked(&self.keeper).save() {
+            return Err(Error::File("the latest moves could not be saved".into()).into());
         }
+        played
+    }
+
+    fn take_turns(&mut self, max_moves: usize) -> Result<(), Failure> {
         self.introduce()?;
         self.show()?;
         let (mut prompt, mut unattended) = (Prompt::new(), 0);
@@ -59,9 +71,10 @@ impl Table {
             unattended = 0;
             let is_over = self.game.state.outcome().is_some();
             let has_human = self.sitters.iter().any(|sitter| matches!(sitter, Sitter::Human));
-            if is_over && !(prompt.is_terminal() && has_human) {
+            if (is_over && !(prompt.is_terminal() && has_human)) || Stdout::is_closed() {
                 return Ok(());
             }
+            locked(&self.keeper).save();
             let question =
                 if is_over { "undo, save FILE or quit> ".into() } else { format!("{}> ", self.game.player()) };
             match prompt.read(&question)? {
@@ -128,12 +141,12 @@ impl Table {
             if self.game.is_chance() { "The lot falls on".into() } else { format!("{} plays", self.game.player()) };
         let mut narrator = Narrator::new(&ruleset.compiled.rules);
         self.game.play_nth(index, &mut narrator);
+        locked(&self.keeper).follow(&self.game);
         say(format!("\n{actor} {}.", self.game.played.last().map_or("", |played| &played.name)))?;
         for sentence in narrator.finish() {
             let line = sentence.origin.map_or(String::new(), |origin| format!(" [{}]", ruleset.locate(origin)));
             say(wrapped(&format!("  {}{line}", sentence.text), "    "))?;
         }
-        self.keep_record();
         self.show()
     }
 
@@ -156,10 +169,7 @@ impl Table {
             (_, "undo") => self.undo()?,
             (_, "assumptions") => self.assumptions()?,
             (_, "save") if argument.is_empty() => say("Name the file: `save FILE`.")?,
-            (_, "save") => match self.save(Path::new(argument.trim_matches('"'))) {
-                Ok(()) => say(format!("Saved in {argument}, which is kept up after every move."))?,
-                Err(error) => say(format!("Not saved: {error}."))?,
-            },
+            (_, "save") => self.save(argument)?,
             (Err(why), _) => say(wrapped(&format!("Refused: {why}."), "  "))?,
         }
         Ok(true)
@@ -176,7 +186,7 @@ impl Table {
         };
         say(format!("Taking back {}.", self.game.played[latest].name))?;
         while self.game.played.len() > latest && self.game.undo() {}
-        self.keep_record();
+        locked(&self.keeper).follow(&self.game);
         self.show()
     }
 
@@ -198,22 +208,11 @@ impl Table {
             .try_for_each(|question| say(format!("  {:17} {}", question.id, question.convention.unwrap_or_default())))
     }
 
-    /// Only this game's own record is ever written over.
-    fn save(&mut self, path: &Path) -> Result<(), Error> {
-        let is_ours = [&self.record, &self.resumed]
-            .into_iter()
-            .flatten()
-            .any(|ours| ours.canonicalize().is_ok_and(|ours| path.canonicalize().is_ok_and(|path| path == ours)));
-        let text = record::write(&self.game, &[]);
-        if is_ours { files::write(path, text) } else { files::create(path, text) }?;
-        self.record = Some(path.to_owned());
-        Ok(())
-    }
-
-    /// A record that cannot be written is no reason to lose the game in progress.
-    fn keep_record(&self) {
-        if let Some(Err(error)) = self.record.as_ref().map(|path| files::write(path, record::write(&self.game, &[]))) {
-            note(format!("warning: {error}; use `save FILE` to keep the game elsewhere"));
-        }
+    fn save(&self, name: &str) -> io::Result<()> {
+        let kept = locked(&self.keeper).keep_in(Path::new(name.trim_matches('"')));
+        say(match kept {
+            Ok(()) => format!("Saved in {name}, which is kept up after every move."),
+            Err(error) => format!("Not saved: {error}."),
+        })
     }
 }

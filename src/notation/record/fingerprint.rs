@@ -1,6 +1,6 @@
 //! What ties a record to the rules that it was played under.
 
-use super::{Mistake, Record, VERSION};
+use super::{Mistake, Record, Tag, VERSION};
 use crate::Ruleset;
 use crate::compile::{Node, Selection};
 use crate::syntax::spell;
@@ -9,9 +9,27 @@ use crate::text::{fold, quoted};
 /// Statements in force that change no rule.
 const REMARKS: [&str; 5] = ["omits", "approximates", "unknown", "notation", "answers"];
 
-/// A hash (64-bit FNV-1a) of the statements in force. Comments, layout, evidence, reasons and
-/// examples are no part of it. Saved records hold it, so it changes only with [`VERSION`].
+/// A hash of the statements in force. Comments, layout, evidence, reasons and examples are no part
+/// of it. Saved records hold it, so it must not change for a file that has not.
 pub fn of(ruleset: &Ruleset) -> String {
+    let text = statements(ruleset);
+    let (bytes, is_digit) = (text.as_bytes(), |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit));
+    let parts_numbers = |at: usize| is_digit(bytes[..at].last()) && is_digit(bytes.get(at + 1));
+    fnv((0..bytes.len()).filter(|&at| bytes[at] != b' ' || parts_numbers(at)).map(|at| bytes[at]))
+}
+
+/// The hash as the first release made it, in which `[1 12]` and `[11 2]` are alike.
+fn without_spaces(ruleset: &Ruleset) -> String {
+    fnv(statements(ruleset).bytes().filter(|&byte| byte != b' '))
+}
+
+/// 64-bit FNV-1a.
+fn fnv(bytes: impl Iterator<Item = u8>) -> String {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+    format!("{:016x}", bytes.fold(0xCBF2_9CE4_8422_2325, step))
+}
+
+fn statements(ruleset: &Ruleset) -> String {
     fn gather(nodes: &[Node], text: &mut String) {
         for node in nodes.iter().filter(|node| !REMARKS.contains(&node.keyword())) {
             let tokens: Vec<_> = node.tokens.iter().filter(|token| token.text().is_none()).cloned().collect();
@@ -22,8 +40,7 @@ pub fn of(ruleset: &Ruleset) -> String {
     }
     let mut text = String::new();
     gather(&ruleset.compiled.nodes, &mut text);
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-    format!("{:016x}", text.to_lowercase().bytes().filter(|&byte| byte != b' ').fold(0xCBF2_9CE4_8422_2325, step))
+    text.to_lowercase()
 }
 
 pub fn check_version(record: &Record) -> Result<(), Mistake> {
@@ -37,7 +54,8 @@ pub fn check_version(record: &Record) -> Result<(), Mistake> {
 }
 
 /// How the rules that one of Sower's own records was played under differ from these, if they do.
-pub fn difference(record: &Record, ruleset: &Ruleset) -> Option<Mistake> {
+/// `has_failed` says that its moves do not hold, which is a reason to doubt a first-release hash.
+pub fn difference(record: &Record, ruleset: &Ruleset, has_failed: bool) -> Option<Mistake> {
     record.tag("Sower")?;
     let (game, here) = (record.tag("Game"), ruleset.name());
     let key = |name: &str| {
@@ -46,8 +64,10 @@ pub fn difference(record: &Record, ruleset: &Ruleset) -> Option<Mistake> {
         (fold(stem), selections)
     };
     let renamed = game.filter(|game| key(&game.value) != key(&here));
+    let is = |rules: &Tag, hash: String| rules.value.trim().eq_ignore_ascii_case(&hash);
     match (record.tag("Rules"), renamed) {
-        (Some(rules), _) if rules.value.trim().eq_ignore_ascii_case(&of(ruleset)) => None,
+        (Some(rules), _) if is(rules, of(ruleset)) => None,
+        (Some(rules), _) if is(rules, without_spaces(ruleset)) && !(has_failed && renamed.is_some()) => None,
         (_, Some(game)) => {
             Some(Mistake::new(game.at, format!("this game was played under `{}`, not `{here}`", game.value)))
         }

@@ -1,21 +1,26 @@
 //! Game records, in and out.
 //!
-//! [`split`] parts a text into [`Record`]s without knowing any rules. [`play`] then reads one
-//! record's moves, in whichever notation the ruleset declares, and checks what it says of them.
+//! [`split`] parts a text into [`Record`]s without playing them. [`play`] then reads one record's
+//! moves, in whichever notation the ruleset declares, and checks what it says of them.
 
+mod bao;
 mod fingerprint;
 mod notations;
 mod play;
+mod reader;
 mod results;
 mod scan;
 mod table;
+mod witness;
 mod write;
 
 pub use notations::Notation;
 pub use play::{Endless, Options, Replayed, play};
-pub use write::{example, write};
+pub use write::{Scoresheet, example};
 
 use crate::diagnostic::Source;
+use crate::engine::Rules;
+use crate::files::format;
 use crate::{Error, Game, Ruleset};
 
 /// Bytes in one file of records.
@@ -37,7 +42,7 @@ pub struct At {
     pub column: u32,
 }
 
-/// A move as it is written, with its annotations.
+/// A piece of a record's text, such as a move with its annotations.
 #[derive(Clone, Copy, Debug)]
 pub struct Word<'t> {
     pub text: &'t str,
@@ -74,13 +79,30 @@ pub struct Record<'t> {
     pub at: At,
     pub tags: Vec<Tag<'t>>,
     pub moves: Vec<Word<'t>>,
+    /// The positions that it gives between or after its moves, to be checked.
+    pub boards: Vec<Tag<'t>>,
+    /// Its comments and variations, with their brackets.
+    pub comments: Vec<Word<'t>>,
+    /// The result that stands, with no label, where the next move would.
+    closing: Option<Word<'t>>,
+    /// It is a line of one of Aalina's test suites.
+    pub is_suite_line: bool,
     /// The first thing in it that could not be read.
     pub mistake: Option<Mistake>,
 }
 
 impl<'t> Record<'t> {
     fn new(at: At) -> Self {
-        Self { at, tags: Vec::new(), moves: Vec::new(), mistake: None }
+        Self {
+            at,
+            tags: Vec::new(),
+            moves: Vec::new(),
+            boards: Vec::new(),
+            comments: Vec::new(),
+            closing: None,
+            is_suite_line: false,
+            mistake: None,
+        }
     }
 
     /// The first tag of this name, in any case, that has a value.
@@ -88,7 +110,12 @@ impl<'t> Record<'t> {
         self.tags.iter().find(|tag| tag.is(name))
     }
 
-    fn report(&mut self, at: At, message: impl Into<String>) {
+    /// Whether it says which notation it is in.
+    pub fn names_notation(&self) -> bool {
+        self.tag("Notation").or(self.tag("Sower")).is_some()
+    }
+
+    pub fn report(&mut self, at: At, message: impl Into<String>) {
         self.mistake.get_or_insert_with(|| Mistake::new(at, message));
     }
 
@@ -99,37 +126,54 @@ impl<'t> Record<'t> {
     }
 }
 
-impl Tag<'_> {
+impl<'t> Tag<'t> {
+    fn result(word: Word<'t>) -> Self {
+        Self { name: "Result", value: word.text.trim().into(), at: word.at }
+    }
+
+    fn is_position(&self) -> bool {
+        self.is("Position") || self.is("FEN")
+    }
+
     /// PGN writes `?` for a value that is not known, and tables write `-`.
     fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name) && !matches!(self.value.trim(), "" | "?" | "-")
     }
 }
 
-/// The games of a text: records with or without tags, or a table with a column headed `moves`.
-/// With `by_line`, each line of moves is a game. `Err` names the limit that the text is over.
-pub fn split(text: &str, by_line: bool) -> Result<Vec<Record<'_>>, String> {
-    if text.len() > FILE_BYTES {
-        return Err(format!("it is over the limit of {} MiB", FILE_BYTES >> 20));
-    }
-    table::read(text).unwrap_or_else(|| scan::read(text, by_line))
-}
-
-/// The games of a file, of which there is one at least.
-pub fn split_file(source: &Source, by_line: bool) -> Result<Vec<Record<'_>>, Error> {
-    let records = split(&source.text, by_line)
-        .and_then(|records| if records.is_empty() { Err("it holds no game".into()) } else { Ok(records) });
+/// The games of a file, of which there is one at least: records with or without tags, or a table
+/// with a column headed `moves`. With `by_line`, each line of moves is a game.
+pub fn split<'t>(source: &'t Source, rules: &Rules, by_line: bool) -> Result<Vec<Record<'t>>, Error> {
+    let text = source.text.as_str();
+    let scanned = || {
+        let mut games = scan::Games::new(&rules.board);
+        games.scan(reader::Reader::new(text), by_line).map(|()| games.finish())
+    };
+    let as_text = "give the moves as plain text, or as CSV with a column headed `moves`";
+    let records = match source.not_text {
+        Some(found) => Err(format!("it is {}; {}", found.what, found.remedy)),
+        _ if text.len() > FILE_BYTES => Err(format!("it is over the limit of {} MiB", FILE_BYTES >> 20)),
+        _ if format::is_json(text) => Err(format!("it is JSON; {as_text}")),
+        _ if format::is_markup(text) => Err(format!("it is HTML or XML; {as_text}")),
+        _ if text.starts_with("sower snapshot ") => Err("it is a snapshot, which `sower test` checks".into()),
+        _ => table::read(text, rules).unwrap_or_else(scanned),
+    };
+    let records = records.and_then(|all| if all.is_empty() { Err("it holds no game".into()) } else { Ok(all) });
     records.map_err(|why| Error::File(format!("cannot read {}: {why}", source.name)))
 }
 
-/// The one game of a file, played to its last move. It must have been played under these rules.
-pub fn read(ruleset: &Ruleset, source: &Source) -> Result<Game, Error> {
-    let records = split_file(source, false)?;
+/// The one game of a file, played to its last move, and its scoresheet.
+pub fn read<'t>(ruleset: &Ruleset, source: &'t Source) -> Result<(Replayed<'t>, Scoresheet), Error> {
+    let start = Game::new(ruleset)?;
+    let records = split(source, start.rules(), false)?;
     let [record] = &records[..] else {
         return Err(Error::File(format!("{} holds {} games, and one is wanted", source.name, records.len())));
     };
-    let Replayed { game, mistake, .. } = play(record, &Game::new(ruleset)?, &Options::default());
-    let Some(Mistake { at, message, written }) = mistake else { return Ok(game) };
+    let replayed = play(record, &start, &Options::default());
+    let Some(Mistake { at, message, written }) = replayed.mistake else {
+        let scoresheet = Scoresheet::of_record(record, &replayed);
+        return Ok((replayed, scoresheet));
+    };
     let message = format!("{}:{}:{}: {message}", source.name, at.line, at.column);
     Err(if written.is_some() { Error::IllegalMove(message) } else { Error::File(message) })
 }

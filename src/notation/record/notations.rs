@@ -1,22 +1,28 @@
 //! The notations that moves are kept in. Each is read into the move's name in Sower, and whatever
 //! else it asserts about the move.
 
+use super::bao::BaoMove;
 use super::{At, Word};
 use crate::compile::literals::names_a_hole;
-use crate::engine::{Board, Direction, Lift, Place, Rules, Seat};
+use crate::engine::{Board, Place, Rules, Seat};
 use crate::notation::{pits, place_name};
-use crate::text::{canonical, quoted};
-use crate::{Game, Player};
+use crate::text::{canonical, is_dash, quoted};
+use crate::{Game, Ruleset};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     Sower,
     Ogn,
     Aalina,
-    Toguz,
-    Bao,
-    Playstrategy,
+    SowingOrder,
     Numbered,
+    OwnSide,
+    FromZero,
+    Toguz,
+    Playstrategy,
+    Bao,
+    Kiba,
+    Abstractplay,
 }
 
 /// Where a record says that a move's first lap ends.
@@ -47,7 +53,7 @@ pub struct Meaning {
 fn annotated(word: &str) -> (&str, Option<i32>, Option<i32>) {
     fn suffix<'w>(word: &'w str, open: char, close: &str) -> (&'w str, Option<i32>) {
         let parts = word.strip_suffix(close).and_then(|word| word.rsplit_once(open));
-        let parts = parts.and_then(|(word, digits)| Some((word.trim_end(), Some(digits.parse().ok()?))));
+        let parts = parts.and_then(|(word, digits)| Some((word.trim_end(), Some(digits.trim_start().parse().ok()?))));
         parts.unwrap_or((word, None))
     }
     let (word, total) = suffix(word.trim_end_matches(['!', '?', '.']), '(', ")");
@@ -55,10 +61,12 @@ fn annotated(word: &str) -> (&str, Option<i32>, Option<i32>) {
     (word.trim_end_matches(['!', '?']), captured, total)
 }
 
+/// The ways of typing the `x` of `76x`. Russian and Kazakh scoresheets have the Cyrillic letter.
+const CROSSES: [char; 5] = ['x', 'X', '×', 'х', 'Х'];
+
 /// `76x`: the pit, the number of the pit that it ends in, and whether it claims that one.
 fn toguz(word: &str) -> Option<(usize, Option<usize>, bool)> {
-    // Russian and Kazakh scoresheets have the Cyrillic letter.
-    let digits = word.strip_suffix(['x', 'X', '×', 'х', 'Х']);
+    let digits = word.strip_suffix(CROSSES);
     let digit = |byte: &u8| byte.is_ascii_digit().then(|| usize::from(byte - b'0'));
     match digits.unwrap_or(word).as_bytes() {
         [from] => Some((digit(from)?, None, digits.is_some())),
@@ -77,55 +85,6 @@ fn squares(word: &str) -> Option<[(usize, usize); 2]> {
     Some([square(file, rank)?, square(to_file, to_rank)?])
 }
 
-/// `A5R*`, `7L`, `a8>`.
-struct BaoMove {
-    row: Option<char>,
-    pit: usize,
-    rightwards: Option<bool>,
-    stars: usize,
-    plays_on: bool,
-}
-
-impl BaoMove {
-    fn read(word: &str) -> Option<Self> {
-        let body = word.trim_end_matches(['*', '>']);
-        let (stars, arrows) = (word.matches('*').count(), word.matches('>').count());
-        let row = body.chars().next().filter(|row| "ABab".contains(*row));
-        let rightwards = body.chars().last().filter(|side| "LRlr".contains(*side)).map(|side| "Rr".contains(side));
-        let digits = body.get(usize::from(row.is_some())..body.len() - usize::from(rightwards.is_some()))?;
-        let pit = Some(digits).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?.parse().ok()?;
-        (stars <= 2 && arrows <= 1).then_some(Self { row, pit, rightwards, stars, plays_on: arrows == 1 })
-    }
-
-    fn meaning(&self, game: &Game) -> Result<Meaning, String> {
-        let (rules, mover) = (game.rules(), game.state.player());
-        let (board, is_south) = (&rules.board, mover == Seat::SOUTH);
-        if let Some(row) = self.row.filter(|row| row.is_ascii_uppercase() != is_south) {
-            let (owner, mover) = (Player::at(board.after(mover)), Player::at(mover));
-            return Err(format!("row `{row}` is {owner}'s, and it is {mover}'s turn"));
-        }
-        if !(1..=board.columns).contains(&self.pit) {
-            return Err(format!("the pits of a row are 1 to {}", board.columns));
-        }
-        let depth = usize::from(!matches!(self.row, Some('B' | 'b')));
-        let hole = |row: usize, pit: usize| match is_south {
-            true => board.hole(row, pit - 1),
-            false => board.hole(3 - row, board.columns - pit),
-        };
-        let (place, mut name) = (hole(depth, self.pit), place_name(board, hole(depth, self.pit)));
-        if let Some(rightwards) = self.rightwards {
-            let enters = |action: u16| matches!(rules.actions[usize::from(action)].lift, Lift::Enter(_));
-            let from_hand = game.legal.iter().any(|legal| legal.place == place && enters(legal.action));
-            // For a capture from hand the letter is the end that the seeds enter at, not their way.
-            let rightwards = rightwards != (from_hand && depth == 1 && game.state.seeds(hole(2, self.pit)) > 0);
-            let steps = rules.tracks[0].steps(mover, Direction::Anticlockwise);
-            name += if (steps[hole(depth, 1).index()] == hole(depth, 2)) == rightwards { ":ccw" } else { ":cw" };
-        }
-        let (captured, marks) = ((self.stars > 0).then_some(0), self.stars == 2);
-        Ok(Meaning { name, captured, marks, plays_on: Some(self.plays_on), ..Meaning::default() })
-    }
-}
-
 /// `C` is South's third pit, and `c` North's.
 fn lettered(rules: &Rules, letter: char) -> Option<Place> {
     let number = letter.is_ascii_alphabetic().then(|| usize::from(letter.to_ascii_lowercase() as u8 - b'a') + 1)?;
@@ -141,37 +100,80 @@ fn numbered(rules: &Rules, number: usize) -> Result<Place, String> {
         .ok_or_else(|| format!("South's pits are 1 to {columns}, and North's {} to {}", columns + 2, 2 * columns + 1))
 }
 
-impl Notation {
-    pub const ALL: [Self; 7] =
-        [Self::Sower, Self::Ogn, Self::Aalina, Self::Toguz, Self::Bao, Self::Playstrategy, Self::Numbered];
+/// `B1`: the owner of the row, and the pit's number in his sowing order.
+fn row_and_number(word: &str) -> Option<(Seat, usize)> {
+    let (row, number) = word.split_at_checked(1)?;
+    let seat = ["A", "B"].iter().position(|letter| letter.eq_ignore_ascii_case(row))?;
+    Some((Seat(seat as u8), number.parse().ok()?))
+}
 
-    /// Its word in a ruleset's `notation` line.
+impl Notation {
+    pub const ALL: [Self; 12] = [
+        Self::Sower,
+        Self::Ogn,
+        Self::Aalina,
+        Self::SowingOrder,
+        Self::Numbered,
+        Self::OwnSide,
+        Self::FromZero,
+        Self::Toguz,
+        Self::Playstrategy,
+        Self::Bao,
+        Self::Kiba,
+        Self::Abstractplay,
+    ];
+
+    /// Its word in a ruleset's `notation` line, and one of its moves.
+    fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Sower => ("sower", "A3"),
+            Self::Ogn => ("ogn", "C"),
+            Self::Aalina => ("aalina", "CfBe"),
+            Self::SowingOrder => ("sowing-order", "B1"),
+            Self::Numbered => ("numbered", "3"),
+            Self::OwnSide => ("own-side", "3"),
+            Self::FromZero => ("from-zero", "0"),
+            Self::Toguz => ("toguz", "76"),
+            Self::Playstrategy => ("playstrategy", "f1e2"),
+            Self::Bao => ("bao", "A5R*"),
+            Self::Kiba => ("kiba", "A5>*"),
+            Self::Abstractplay => ("abstractplay", "f2<*"),
+        }
+    }
+
     pub fn name(self) -> &'static str {
-        ["sower", "ogn", "aalina", "toguz", "bao", "playstrategy", "numbered"][self as usize]
+        self.describe().0
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|notation| notation.name().eq_ignore_ascii_case(name.trim()))
+        Self::ALL.into_iter().find(|notation| notation.name() == canonical(name.trim()))
     }
 
     pub(super) fn sample(self) -> &'static str {
-        ["A3", "C", "CfBe", "76", "A5R*", "f1e2", "3"][self as usize]
+        self.describe().1
+    }
+
+    /// Whether records of this ruleset are tried in it without being asked to.
+    pub(super) fn is_declared(self, ruleset: &Ruleset) -> bool {
+        let declares = |notation: Self| ruleset.compiled.notations.contains(&notation.name());
+        // `A1>` is a move in both of the Bao notations, so to try only one could misread it.
+        self == Self::Sower || declares(self) || (self == Self::Kiba && declares(Self::Bao))
     }
 
     /// Whether it can name the holes of this board.
     pub(super) fn suits(self, board: &Board) -> bool {
         match self {
             Self::Sower => true,
-            Self::Bao => (board.rows, board.seats) == (4, 2) && board.columns > 1,
+            Self::Bao | Self::Kiba | Self::Abstractplay => (board.rows, board.seats) == (4, 2) && board.columns > 1,
             Self::Toguz => pits::suits(board) && board.columns <= 9,
-            Self::Numbered => pits::suits(board),
+            Self::Numbered | Self::OwnSide | Self::FromZero | Self::SowingOrder => pits::suits(board),
             Self::Ogn | Self::Aalina | Self::Playstrategy => pits::suits(board) && board.columns <= 26,
         }
     }
 
-    /// Whether a word has the shape of its moves, legal or not.
-    pub(super) fn fits(self, rules: &Rules, word: &str) -> bool {
-        let word = annotated(word).0;
+    /// Whether a word has the shape of one or more of its moves, legal or not.
+    pub(super) fn fits(self, rules: &Rules, written: &str) -> bool {
+        let (word, parts) = (annotated(written).0, || self.pieces(rules, written).map(|(_, part)| annotated(part).0));
         match self {
             Self::Sower => {
                 let first = canonical(word.split(':').next().unwrap_or(word));
@@ -183,25 +185,59 @@ impl Notation {
                 let known = word.chars().filter(|&letter| lettered(rules, letter).is_some()).count();
                 word.bytes().all(|letter| letter.is_ascii_alphabetic()) && 2 * known > word.len()
             }
-            Self::Toguz => toguz(word).is_some(),
-            Self::Bao => BaoMove::read(word).is_some(),
+            Self::SowingOrder => row_and_number(word).is_some(),
+            Self::Numbered | Self::OwnSide | Self::FromZero => parts().all(|part| part.parse::<u16>().is_ok()),
+            Self::Toguz => parts().all(|part| toguz(part).is_some()),
             Self::Playstrategy => squares(word).is_some(),
-            Self::Numbered => word.parse::<u16>().is_ok(),
+            Self::Bao | Self::Kiba | Self::Abstractplay => self.bao_move(&rules.board, word).is_some(),
         }
     }
 
-    /// Whether a word says that its move puts a mark on a hole, in a notation that always says so.
-    pub(super) fn shows_mark(self, word: &str) -> bool {
-        self == Self::Toguz && toguz(annotated(word).0).is_some_and(|(_, _, marks)| marks)
+    fn bao_move(self, board: &Board, word: &str) -> Option<BaoMove> {
+        match self {
+            Self::Kiba => BaoMove::arrowed(word),
+            Self::Abstractplay => BaoMove::square(word, board),
+            _ => BaoMove::lettered(word),
+        }
     }
 
-    /// The moves of a word. Aalina joins them without spaces.
+    /// Whether a word says that a move puts a mark on a hole, in a notation that always says so.
+    pub(super) fn shows_mark(self, word: &str) -> bool {
+        self == Self::Toguz && word.contains(CROSSES)
+    }
+
+    /// The moves of a word, each with its offset: `FfBe` and `9811` join them bare, and `3-6` with hyphens.
+    fn pieces<'t>(self, rules: &Rules, word: &'t str) -> Box<dyn Iterator<Item = (usize, &'t str)> + 't> {
+        let body = annotated(word).0;
+        let is_digit = |character: char| character.is_ascii_digit();
+        let mut starts: Box<dyn Iterator<Item = usize>> = match self {
+            Self::Aalina | Self::Ogn if Self::Aalina.fits(rules, word) => Box::new(1..body.len()),
+            Self::Numbered | Self::OwnSide | Self::FromZero | Self::Toguz if body.contains(is_dash) => {
+                let after_dashes = body.match_indices(is_dash).map(|(at, dash)| &body[at + dash.len()..]);
+                Box::new(after_dashes.map(|rest| body.len() - rest.trim_start().len()))
+            }
+            Self::Toguz if body.matches(is_digit).count().is_multiple_of(2) => {
+                Box::new(body.match_indices(is_digit).map(|(at, _)| at).step_by(2).skip(1))
+            }
+            _ => return Box::new(std::iter::once((0, word))),
+        };
+        let mut next = Some(0);
+        Box::new(std::iter::from_fn(move || {
+            let start = next?;
+            next = starts.next();
+            let piece = next.map_or(&word[start..], |end| word[start..end].trim_end().trim_end_matches(is_dash));
+            Some((start, piece.trim_end()))
+        }))
+    }
+
+    /// The moves of a word, each with its place.
     pub(super) fn separate<'t>(self, rules: &Rules, word: Word<'t>) -> impl Iterator<Item = Word<'t>> + use<'t> {
-        let is_joined = matches!(self, Self::Aalina | Self::Ogn) && Self::Aalina.fits(rules, word.text);
-        let count = if is_joined { annotated(word.text).0.len() } else { 1 };
-        (0..count).map(move |index| Word {
-            text: if index + 1 == count { &word.text[index..] } else { &word.text[index..=index] },
-            at: At { offset: word.at.offset + index as u32, column: word.at.column + index as u32, ..word.at },
+        let mut at = word.at;
+        self.pieces(rules, word.text).map(move |(start, text)| {
+            let passed = &word.text[(at.offset - word.at.offset) as usize..start];
+            at =
+                At { offset: at.offset + passed.len() as u32, column: at.column + passed.chars().count() as u32, ..at };
+            Word { text, at }
         })
     }
 
@@ -226,7 +262,18 @@ impl Notation {
                 let place = pits::pit(rules, game.state.player(), from).ok_or_else(off_board)?;
                 Meaning { landing: to.map(Landing::Numbered), marks, ..plain(place) }
             }
-            Self::Bao => BaoMove::read(word).ok_or_else(misspelt)?.meaning(game)?,
+            Self::Bao | Self::Kiba | Self::Abstractplay => {
+                self.bao_move(board, word).ok_or_else(misspelt)?.meaning(game)?
+            }
+            Self::SowingOrder => {
+                let (seat, number) = row_and_number(word).ok_or_else(misspelt)?;
+                plain(pits::pit(rules, seat, number).ok_or_else(off_board)?)
+            }
+            Self::OwnSide | Self::FromZero => {
+                let number =
+                    usize::from(word.parse::<u16>().map_err(|_| misspelt())?) + usize::from(self == Self::FromZero);
+                plain(pits::pit(rules, game.state.player(), number).ok_or_else(off_board)?)
+            }
             Self::Playstrategy => {
                 let hole = |(row, column)| (column < board.columns).then(|| board.hole(row, column));
                 let [from, to] = squares(word).ok_or_else(misspelt)?.map(hole);

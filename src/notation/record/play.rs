@@ -2,18 +2,17 @@
 
 use serde::Serialize;
 
-use super::notations::{Landing, Meaning};
+use super::witness::Witness;
 use super::{MOVES, Mistake, Notation, Record, Tag, Word, fingerprint, results};
-use crate::Game;
-use crate::engine::{Effect, Happening, Observer, Place, RegisterId, Stage, State};
-use crate::notation::{pits, place_name};
-use crate::text::{counted, listed, quoted};
+use crate::engine::{Effect, Stage};
+use crate::text::{listed, quoted};
+use crate::{Game, OutcomeKind};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
     /// The notation of records that name none. Otherwise it is told from the moves.
     pub notation: Option<Notation>,
-    /// Plays a record although it says that it was played under other rules.
+    /// Plays a record that was saved under other rules, even with no `End` to show that they agree.
     pub other_rules: bool,
 }
 
@@ -27,90 +26,80 @@ pub struct Endless {
 }
 
 /// A record, played as far as it holds.
+#[derive(Clone)]
 pub struct Replayed<'t> {
     /// The game after the last good move.
     pub game: Game,
     pub notation: Notation,
     /// Each good move as it is written, and how many of the game's own moves it stands for.
-    pub moves: Vec<(&'t str, usize)>,
+    pub moves: Vec<(Word<'t>, usize)>,
     pub mistake: Option<Mistake>,
     /// How the rules that the record was played under differ from these, if it says so.
     pub other_rules: Option<String>,
     pub endless: Option<Endless>,
-}
-
-/// What one written move did.
-pub(super) struct Witness {
-    pub captured: i32,
-    store: Place,
-    /// The mover's store after the latest capture, which is before any leftovers are swept up.
-    total: i32,
-    laps: u32,
-    landing: Option<Place>,
-    /// The interpreter's own note of the holes captured from, which is no mark to a player.
-    taken: Option<RegisterId>,
-    marked: Option<Place>,
-    period: Option<(u64, u64)>,
-}
-
-impl Witness {
-    pub fn new(game: &Game) -> Self {
-        let (store, taken) = (game.rules().board.store(game.state.player()), game.rules().kept.taken);
-        let total = game.state.seeds(store);
-        Self { captured: 0, store, total, laps: 0, landing: None, taken, marked: None, period: None }
-    }
-}
-
-impl Observer for Witness {
-    fn see(&mut self, happening: Happening, state: &State) {
-        match happening {
-            Happening::Dropped(place) if self.laps == 1 => self.landing = Some(place),
-            Happening::Moved { seeds, capture: true, .. } => {
-                (self.captured, self.total) = (self.captured.saturating_add(seeds), state.seeds(self.store));
-            }
-            Happening::Marked { mark, place, holder: Some(_) } if Some(mark) != self.taken => self.marked = Some(place),
-            Happening::Endless { laps, drops } => self.period = Some((laps, drops)),
-            Happening::Lap { .. } => self.laps += 1,
-            _ => {}
-        }
-    }
+    /// The result that the record gives, unless that is `*`.
+    pub result: Option<String>,
+    /// The stores before the latest move's leftover seeds were shared out, if they were.
+    unswept: Option<Vec<u32>>,
 }
 
 /// Plays a record from its own position, or else from `start`, whose ruleset it is played under.
+///
+/// A game that was saved under other rules holds if its moves still give its `End`.
 pub fn play<'t>(record: &Record<'t>, start: &Game, options: &Options) -> Replayed<'t> {
-    let difference = fingerprint::difference(record, &start.ruleset);
-    let other_rules = difference.as_ref().map(|difference| difference.message.clone());
+    let difference = fingerprint::difference(record, &start.ruleset, false);
     let begun = |game: &Game, notation, mistake| Replayed {
         game: game.clone(),
         notation,
         moves: Vec::new(),
         mistake,
-        other_rules: other_rules.clone(),
+        other_rules: difference.as_ref().map(|difference| difference.message.clone()),
         endless: None,
+        result: record.tag("Result").map(|tag| tag.value.clone()).filter(|result| result != "*"),
+        unswept: None,
     };
-    let prepared = fingerprint::check_version(record)
-        .and_then(|()| record.mistake.clone().or(difference.filter(|_| !options.other_rules)).map_or(Ok(()), Err))
-        .and_then(|()| Ok((set_up(record, start)?, candidates(record, start, options)?)));
-    let (start, candidates) = match prepared {
-        Ok(prepared) => prepared,
-        Err(mistake) => return begun(start, Notation::Sower, Some(mistake)),
+    let unproved = difference.clone().filter(|_| !options.other_rules && record.tag("End").is_none());
+    if let Some(mistake) = fingerprint::check_version(record).err().or(record.mistake.clone()).or(unproved) {
+        return begun(start, Notation::Sower, Some(mistake));
+    }
+    let mut replayed = match set_up(record, start).and_then(|start| Ok((candidates(record, &start, options)?, start))) {
+        Ok((notations, start)) => best_reading(record, notations.into_iter().map(|it| begun(&start, it, None))),
+        Err(mistake) => begun(start, Notation::Sower, Some(mistake)),
     };
-    let mut attempts: Vec<Replayed> = candidates.into_iter().map(|notation| begun(&start, notation, None)).collect();
+    let Some(mistake) = &mut replayed.mistake else { return replayed };
+    match fingerprint::difference(record, &start.ruleset, true) {
+        Some(difference) => {
+            if !options.other_rules {
+                mistake.message = format!("{}, and under these other rules {}", difference.message, mistake.message);
+                mistake.at = if mistake.written.is_some() { mistake.at } else { difference.at };
+            }
+            replayed.other_rules = Some(difference.message);
+        }
+        None if record.tag("End").is_some_and(|end| end.at == mistake.at) => {
+            mistake.message += "; if they were changed on purpose, delete that tag";
+        }
+        None => {}
+    }
+    replayed
+}
+
+/// Plays the record in each notation, and keeps the one that holds or else gets furthest.
+fn best_reading<'t>(record: &Record<'t>, attempts: impl Iterator<Item = Replayed<'t>>) -> Replayed<'t> {
+    let mut attempts: Vec<Replayed> = attempts.collect();
     for attempt in &mut attempts {
-        attempt.mistake = attempt.follow(record).and_then(|()| check_end(record, &attempt.game)).err();
+        attempt.mistake = attempt.follow(record).and_then(|()| attempt.check_end(record)).err();
     }
     attempts.sort_by_key(|attempt| (attempt.mistake.is_some(), std::cmp::Reverse(attempt.moves.len())));
-    let best = attempts.remove(0);
-    match attempts.iter().find(|other| other.mistake.is_none() && other.game.state != best.game.state) {
-        None => best,
-        Some(other) => {
-            let (one, other) = (best.notation.name(), other.notation.name());
-            let message = format!(
-                "these moves are legal in both {one} and {other} notation; say which, as in `[Notation \"{other}\"]`"
-            );
-            begun(&start, best.notation, Some(Mistake::new(record.at, message)))
-        }
+    let mut best = attempts.remove(0);
+    if let Some(other) = attempts.iter().find(|other| other.mistake.is_none() && other.game.state != best.game.state) {
+        let (one, other) = (best.notation.name(), other.notation.name());
+        let message = format!(
+            "these moves are legal in both {one} and {other} notation; say which, as in `[Notation \"{other}\"]`"
+        );
+        while best.game.undo() {}
+        (best.moves, best.endless, best.mistake) = (Vec::new(), None, Some(Mistake::new(record.at, message)));
     }
+    best
 }
 
 fn position_in(tag: &Tag, game: &Game) -> Result<Game, Mistake> {
@@ -141,9 +130,7 @@ fn candidates(record: &Record, game: &Game, options: &Options) -> Result<Vec<Not
             false => Err(Mistake::new(record.at, format!("{} notation is not for this board", notation.name()))),
         };
     }
-    let is_declared = |notation: &Notation| {
-        *notation == Notation::Sower || game.ruleset.compiled.notations.contains(&notation.name())
-    };
+    let is_declared = |notation: &Notation| notation.is_declared(&game.ruleset);
     let (mut declared, others): (Vec<_>, Vec<_>) =
         Notation::ALL.into_iter().filter(|notation| notation.suits(&rules.board)).partition(is_declared);
     let fitting = |notation: &Notation| record.moves.iter().filter(|word| notation.fits(rules, word.text)).count();
@@ -165,43 +152,71 @@ fn candidates(record: &Record, game: &Game, options: &Options) -> Result<Vec<Not
     Ok(declared)
 }
 
-fn check_end(record: &Record, game: &Game) -> Result<(), Mistake> {
-    // Where an undecided move is given up depends on how a release counts its work.
-    let is_undecided = game.outcome().is_some_and(|outcome| outcome.kind == crate::OutcomeKind::Undecided);
-    let shows_end = record.tag("Sower").is_some() && !is_undecided;
-    for tag in record.tags.iter().filter(|tag| tag.is("Result") || (shows_end && tag.is("Score"))) {
-        results::check(&tag.value, game).map_err(|message| Mistake::new(tag.at, message))?;
-    }
-    let Some(tag) = record.tag("End").filter(|_| shows_end) else { return Ok(()) };
-    if position_in(tag, game).is_ok_and(|end| end.state == game.state) {
-        return Ok(());
-    }
-    let message = format!(
-        "the moves lead to `{}`, and not to the record's `End`; if they were changed on purpose, delete that tag",
-        game.position()
-    );
-    Err(Mistake::new(tag.at, message))
+/// What any rules can say of a position: its seeds, whose turn it is, and whether the game is over.
+/// The rest of its text is made of the names of rules and marks, which a rewording may change.
+fn outline(position: &str) -> Vec<&str> {
+    let is_over = position.contains("game.result=");
+    let parts = position.split_whitespace().enumerate().filter(|&(index, part)| match index {
+        0 | 1 => true,
+        2 => !is_over,
+        _ => ["extra.holes=", "round=", "move.hand="].iter().any(|name| part.starts_with(name)),
+    });
+    parts.map(|(_, part)| part).collect()
 }
 
 impl<'t> Replayed<'t> {
     fn follow(&mut self, record: &Record<'t>) -> Result<(), Mistake> {
-        let (notation, ruleset) = (self.notation, self.game.ruleset.clone());
-        let shows_marks = record.moves.iter().any(|word| notation.shows_mark(word.text));
-        for word in record.moves.iter().flat_map(|&word| notation.separate(&ruleset.compiled.rules, word)) {
+        let shows_marks = record.moves.iter().any(|word| self.notation.shows_mark(word.text));
+        let must_only_reach_end = self.other_rules.is_some() && record.tag("End").is_some();
+        let checks = if must_only_reach_end { Checks::None } else { Checks::All { shows_marks } };
+        let mut boards = record.boards.iter().peekable();
+        let mut closing = record.closing;
+        for (number, &word) in (1..).zip(&record.moves) {
+            while let Some(board) = boards.next_if(|board| board.at.offset < word.at.offset) {
+                self.check_board(board)?;
+            }
+            if number == record.moves.len() && closing.is_none() && self.is_result(word) {
+                results::check(word.text, &self.game, self.unswept.as_deref())
+                    .map_err(|why| Mistake::new(word.at, why))?;
+                (closing, self.result) = (Some(word), Some(word.text.into()));
+            } else {
+                self.play_word(word, checks)?;
+            }
+        }
+        boards.try_for_each(|board| self.check_board(board))?;
+        match closing.filter(|word| results::gives_scores(word.text)) {
+            Some(word) if self.clone().play_word(word, checks).is_ok() => {
+                let (text, moves) = (quoted(word.text), word.text.replace(crate::text::is_dash, " "));
+                let message =
+                    format!("{text} could be the result or more moves; write `Result {}` or `{moves}`", word.text);
+                Err(Mistake::new(word.at, message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a last word such as `5-7` is the score, although its numbers could be pits.
+    fn is_result(&self, word: Word) -> bool {
+        let is_score = || self.game.outcome().is_some() || results::gives(word.text, &self.game.stores());
+        results::ends_moves(word.text) && !self.moves.is_empty() && is_score()
+    }
+
+    fn play_word(&mut self, word: Word<'t>, checks: Checks) -> Result<(), Mistake> {
+        for word in self.notation.separate(self.game.rules(), word) {
             if self.moves.len() == MOVES {
                 return Err(Mistake::new(word.at, format!("this game is over the limit of {MOVES} moves")));
             }
             let before = self.game.played.len();
-            if let Err(message) = self.step(word, shows_marks) {
+            if let Err(message) = self.play_move(word, checks) {
                 while self.game.played.len() > before && self.game.undo() {}
                 return Err(Mistake { written: Some(word.text.into()), ..Mistake::new(word.at, message) });
             }
-            self.moves.push((word.text, self.game.played.len() - before));
+            self.moves.push((word, self.game.played.len() - before));
         }
         Ok(())
     }
 
-    fn step(&mut self, word: Word, shows_marks: bool) -> Result<(), String> {
+    fn play_move(&mut self, word: Word, checks: Checks) -> Result<(), String> {
         let (game, written) = (&mut self.game, quoted(word.text));
         if let Some(outcome) = game.outcome() {
             return Err(format!("{written} comes after the end of the game. {outcome}"));
@@ -219,12 +234,58 @@ impl<'t> Replayed<'t> {
                 return Err(format!("{subject} plays on, but the move offers no choice to stop"));
             }
         }
-        check(&meaning, &witness, game, shows_marks).map_err(|why| format!("{subject} {why}"))?;
+        if let Checks::All { shows_marks } = checks {
+            witness.check(&meaning, game, shows_marks).map_err(|why| format!("{subject} {why}"))?;
+        }
         if let Some((laps, seeds)) = witness.period {
             self.endless = Some(Endless { ply: self.moves.len() + 1, laps, seeds });
         }
+        self.unswept = witness.unswept;
         Ok(())
     }
+
+    /// Holds a position that stands among the moves against the board. It need not give the marks.
+    fn check_board(&self, tag: &Tag) -> Result<(), Mistake> {
+        let (given, game) = (position_in(tag, &self.game)?, &self.game);
+        let seeds = |game: &Game| (game.rows(), game.extra(), game.stores());
+        let is_same_turn = game.outcome().is_some() || given.player() == game.player();
+        let marks_agree = !tag.value.contains('=') || given.state == game.state;
+        if seeds(&given) == seeds(game) && marks_agree && is_same_turn {
+            return Ok(());
+        }
+        let message = format!(
+            "the moves lead to `{}`, and not to this position; if it begins another game, end the one before it with `*`",
+            game.position()
+        );
+        Err(Mistake::new(tag.at, message))
+    }
+
+    fn check_end(&self, record: &Record) -> Result<(), Mistake> {
+        let game = &self.game;
+        // Where an undecided move is given up depends on how a release counts its work.
+        let is_undecided = game.outcome().is_some_and(|outcome| outcome.kind == OutcomeKind::Undecided);
+        let shows_end = record.tag("Sower").is_some() && !is_undecided;
+        for tag in record.tags.iter().filter(|tag| tag.is("Result") || (shows_end && tag.is("Score"))) {
+            results::check(&tag.value, game, self.unswept.as_deref()).map_err(|why| Mistake::new(tag.at, why))?;
+        }
+        let Some(tag) = record.tag("End").filter(|_| shows_end) else { return Ok(()) };
+        let reached = game.position();
+        let is_same_board = self.other_rules.is_some() && outline(&tag.value) == outline(&reached);
+        if is_same_board || position_in(tag, game).is_ok_and(|end| end.state == game.state) {
+            return Ok(());
+        }
+        Err(Mistake::new(tag.at, format!("the moves lead to `{reached}`, and not to the record's `End`")))
+    }
+}
+
+/// Whether what is written of each move, such as its capture, is held against the play.
+#[derive(Clone, Copy)]
+enum Checks {
+    None,
+    All {
+        /// The record notes new marks, so that a move which has no such note must make none.
+        shows_marks: bool,
+    },
 }
 
 /// Stops or plays on, if the move waits for that choice, and says whether it did.
@@ -236,35 +297,4 @@ fn answer_choice(game: &mut Game, plays_on: bool, witness: &mut Witness) -> bool
         game.play_nth(usize::from(stops(0) == plays_on), witness);
     }
     is_offered
-}
-
-/// `Err` says what the move does instead of what is written, fit to follow the move.
-fn check(meaning: &Meaning, witness: &Witness, game: &Game, shows_marks: bool) -> Result<(), String> {
-    let rules = game.rules();
-    let name = |place: Option<Place>| place.map_or("no hole".into(), |place| place_name(&rules.board, place));
-    let (ends, number) = (name(witness.landing), witness.landing.and_then(|place| pits::number(rules, place)));
-    match meaning.landing {
-        Some(Landing::At(place)) if witness.landing != Some(place) => {
-            return Err(format!("ends in {ends}, but the record says {}", name(Some(place))));
-        }
-        Some(Landing::Numbered(recorded)) if number != Some(recorded) => {
-            let ends = number.map_or(ends.clone(), |number| format!("pit {number} ({ends})"));
-            return Err(format!("ends in {ends}, but the record says pit {recorded}"));
-        }
-        _ => {}
-    }
-    if let Some(recorded) = meaning.captured.filter(|&recorded| recorded != witness.captured) {
-        let seeds = |seeds| if seeds == 0 { "nothing".into() } else { counted(seeds, "seed") };
-        return Err(format!("captures {}, but the record says {}", seeds(witness.captured), seeds(recorded)));
-    }
-    if let Some(recorded) = meaning.total.filter(|&recorded| recorded != witness.total) {
-        return Err(format!("brings the mover's store to {}, but the record says {recorded}", witness.total));
-    }
-    match (meaning.marks, witness.marked) {
-        (true, None) => Err("marks no hole, but the record says that it does".into()),
-        (false, Some(_)) if shows_marks => {
-            Err(format!("marks {}, but the record does not say so", name(witness.marked)))
-        }
-        _ => Ok(()),
-    }
 }

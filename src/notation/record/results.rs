@@ -2,7 +2,7 @@
 
 use crate::engine::Verdict;
 use crate::notation::{registers, seat_word};
-use crate::text::{canonical, quoted};
+use crate::text::{canonical, counted, quoted};
 use crate::{Game, Outcome};
 
 const WORDS: [(&str, Verdict); 4] = [
@@ -29,25 +29,52 @@ fn is_scores(text: &str) -> bool {
     text.contains('-') && text.split('-').all(|score| score.parse::<u32>().is_ok())
 }
 
-/// Whether a word among the moves is the result that closes them.
+/// One side of a result: `25`, `½` or `1/2`.
+pub fn is_score(text: &str) -> bool {
+    matches!(text, "½" | "1/2") || (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// A result in one spelling.
+fn plain(result: &str) -> String {
+    canonical(result).replace(char::is_whitespace, "").replace(':', "-")
+}
+
+/// Whether a word among the moves has the shape of the result that closes them.
 pub fn ends_moves(word: &str) -> bool {
-    word == "*"
-        || (word.starts_with(|first: char| first.is_numeric()) && {
-            let word = canonical(word);
-            is_scores(&word) || HALVES.contains(&word.as_str())
-        })
+    let is_result = |word: &str| is_scores(word) || HALVES.contains(&word);
+    word == "*" || (word.starts_with(char::is_numeric) && is_result(&plain(word)))
+}
+
+/// Whether a result gives the players' scores, rather than only who won.
+pub fn gives_scores(result: &str) -> bool {
+    let result = plain(result);
+    is_scores(&result) && result != "1-0" && result != "0-1"
+}
+
+/// Whether a result gives these numbers of seeds.
+pub fn gives(result: &str, seeds: &[u32]) -> bool {
+    plain(result).split('-').map(|score| score.parse().ok()).eq(seeds.iter().copied().map(Some))
 }
 
 /// Holds a recorded result against a game. Only a finished game can gainsay one, for a player may
-/// have resigned or run out of time.
-pub fn check(recorded: &str, game: &Game) -> Result<(), String> {
+/// have resigned or run out of time. `unswept` is the stores before the leftover seeds were added.
+pub fn check(recorded: &str, game: &Game, unswept: Option<&[u32]>) -> Result<(), String> {
+    let (text, board) = (plain(recorded), &game.rules().board);
+    let scores = text.split('-').count();
+    if is_scores(&text) && scores > board.seats.max(2) {
+        let players = counted(board.seats, "player");
+        return Err(format!("{} reads as a result, but it gives {scores} scores for {players}", quoted(recorded)));
+    }
     let (Some(outcome), Some(ended)) = (game.outcome(), game.state.outcome()) else { return Ok(()) };
-    let text = canonical(recorded).replace(char::is_whitespace, "").replace(':', "-");
-    let board = &game.rules().board;
+    // Aualé, like many players, stops counting once the winner has more than half the seeds.
+    let is_settled = |stores: &[u32]| {
+        let winner = outcome.winner.map_or(0, |winner| stores[winner.index()]);
+        u64::from(winner) * 2 > game.rules().total_seeds() as u64 && gives(&text, stores)
+    };
     let winner = |seat: &str| registers::seat(board, seat).ok().map(Verdict::Win);
     let verdict = match text.as_str() {
         "*" => return Ok(()),
-        _ if text == spell_scores(&outcome) => return Ok(()),
+        _ if text == spell_scores(&outcome) || unswept.is_some_and(is_settled) => return Ok(()),
         "1-0" => winner("south"),
         "0-1" => winner("north"),
         _ if HALVES.contains(&text.as_str()) => Some(Verdict::Draw),

@@ -1,141 +1,15 @@
-//! Parts text in the manner of PGN into games, tags and moves.
+//! Parts text in the manner of PGN into games, tags, moves and comments.
 
+use super::reader::Reader;
 use super::{At, GAMES, Record, Tag, WORDS, Word, results};
-use crate::text::quoted;
+use crate::engine::Board;
+use crate::notation::pits;
+use crate::text::{is_dash, quoted};
 
 /// Tags that bear on how a game is played, so that a second one would have to be ignored.
 const SINGLE_TAGS: [&str; 6] = ["Sower", "Rules", "Position", "FEN", "Notation", "End"];
 /// Tags in one game.
 const TAGS: usize = 256;
-
-/// Walks a text, counting lines and columns. Lines may end in LF, CRLF or CR.
-#[derive(Clone)]
-pub struct Reader<'t> {
-    text: &'t str,
-    pub at: At,
-}
-
-/// Files that have been joined keep their byte-order marks, and old ones end in Ctrl-Z.
-pub fn is_blank(character: char) -> bool {
-    !is_line_end(character) && (character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{1A}'))
-}
-
-pub fn is_line_end(character: char) -> bool {
-    matches!(character, '\n' | '\r')
-}
-
-impl<'t> Reader<'t> {
-    pub fn new(text: &'t str) -> Self {
-        Self { text, at: At { offset: 0, line: 1, column: 1 } }
-    }
-
-    /// A reader of a word's own text, which knows its place in the whole.
-    pub fn within(&self, word: Word) -> Self {
-        Self { text: &self.text[..word.at.offset as usize + word.text.len()], at: word.at }
-    }
-
-    pub fn rest(&self) -> &'t str {
-        &self.text[self.at.offset as usize..]
-    }
-
-    pub fn peek(&self) -> Option<char> {
-        self.rest().chars().next()
-    }
-
-    pub fn bump(&mut self) -> Option<char> {
-        let character = self.peek()?;
-        self.at.offset += if self.rest().starts_with("\r\n") { 2 } else { character.len_utf8() as u32 };
-        (self.at.line, self.at.column) =
-            if is_line_end(character) { (self.at.line + 1, 1) } else { (self.at.line, self.at.column + 1) };
-        Some(character)
-    }
-
-    pub fn eat(&mut self, wanted: impl Fn(char) -> bool) -> bool {
-        self.peek().is_some_and(wanted) && self.bump().is_some()
-    }
-
-    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'t str {
-        let start = self.at;
-        while self.eat(&wanted) {}
-        self.since(start).text
-    }
-
-    pub fn since(&self, at: At) -> Word<'t> {
-        Word { text: &self.text[at.offset as usize..self.at.offset as usize], at }
-    }
-
-    /// `[Name "value"]`, with straight or curly quotes.
-    fn tag(&mut self) -> Option<Tag<'t>> {
-        let at = self.at;
-        self.bump();
-        self.take_while(is_blank);
-        let name = self.take_while(|character| character.is_alphanumeric() || matches!(character, '_' | '-'));
-        self.take_while(is_blank);
-        let is_quote = |character| matches!(character, '"' | '“' | '”' | '„' | '«' | '»');
-        (!name.is_empty() && self.eat(is_quote)).then_some(())?;
-        let mut value = String::new();
-        loop {
-            let character = self.peek().filter(|&character| !is_line_end(character))?;
-            self.bump();
-            if character == '\\' && self.peek().is_some_and(|next| next == '\\' || is_quote(next)) {
-                value.extend(self.bump());
-            } else if is_quote(character) && self.rest().trim_start_matches(is_blank).starts_with(']') {
-                self.take_while(is_blank);
-                self.bump();
-                return Some(Tag { name, value, at });
-            } else {
-                value.push(character);
-            }
-        }
-    }
-
-    /// Passes over a comment or a variation, and says whether it was closed before the next game.
-    fn aside(&mut self) -> bool {
-        let (mut depth, mut in_comment) = (0_u32, false);
-        while let Some(character) = self.bump() {
-            match character {
-                '{' => in_comment = true,
-                '}' => in_comment = false,
-                '(' if !in_comment => depth += 1,
-                ')' if !in_comment => depth = depth.saturating_sub(1),
-                _ if is_line_end(character) && self.peek() == Some('[') && self.clone().tag().is_some() => {
-                    return false;
-                }
-                _ => {}
-            }
-            if depth == 0 && !in_comment {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// `12.`, `12…` or `12)`: its digits, and whether it numbers the second move of a pair.
-    fn move_number(&mut self) -> Option<(&'t str, bool)> {
-        let mut ahead = self.clone();
-        let digits = ahead.take_while(|character| character.is_ascii_digit());
-        let stops = ahead.take_while(|character| matches!(character, '.' | '…' | ')'));
-        (!digits.is_empty() && !stops.is_empty()).then(|| {
-            *self = ahead;
-            (digits, stops.len() > 1)
-        })
-    }
-
-    /// A move, with the total in brackets that may follow it.
-    fn word(&mut self) -> Word<'t> {
-        let start = self.at;
-        self.take_while(|character| !is_blank(character) && !"\n\r,;{}[]()".contains(character));
-        let mut ahead = self.clone();
-        ahead.take_while(is_blank);
-        if ahead.eat(|character| character == '(')
-            && !ahead.take_while(|character| character.is_ascii_digit()).is_empty()
-            && ahead.eat(|character| character == ')')
-        {
-            *self = ahead;
-        }
-        self.since(start)
-    }
-}
 
 /// The games found so far.
 #[derive(Default)]
@@ -145,12 +19,61 @@ pub struct Games<'t> {
     open: bool,
     /// The open game has had a move number.
     numbered: bool,
+    /// Comments that stand before the next game.
+    loose_comments: Vec<Word<'t>>,
     words: usize,
+    comments: usize,
+    /// The highest number that a pit of this board can have in any notation.
+    highest_pit: usize,
     /// Only the caller begins a new game, as for each row of a table.
     pub bounded: bool,
 }
 
+/// Tags that stand together after some moves, and what comes after them.
+struct TagGroup<'t> {
+    tags: Vec<Tag<'t>>,
+    then: Sequel,
+}
+
+#[derive(PartialEq, Eq)]
+enum Sequel {
+    /// The end of the text, or other tags after a blank line.
+    NoMoves,
+    MoveOne,
+    LaterMove,
+    UnnumberedMove,
+}
+
+impl<'t> TagGroup<'t> {
+    fn read(reader: &mut Reader<'t>) -> Self {
+        let mut tags = Vec::new();
+        let mut ahead = reader.clone();
+        while ahead.peek() == Some('[') && tags.len() <= TAGS {
+            let Some(tag) = ahead.tag() else { break };
+            tags.push(tag);
+            *reader = ahead.clone();
+            if ahead.skip_space() > 1 {
+                break;
+            }
+        }
+        if ahead.peek() == Some('{') && ahead.aside() {
+            ahead.skip_space();
+        }
+        let then = match (ahead.peek(), ahead.move_number()) {
+            (None | Some('['), _) => Sequel::NoMoves,
+            (_, Some(("1", false))) => Sequel::MoveOne,
+            (_, Some(_)) => Sequel::LaterMove,
+            (_, None) => Sequel::UnnumberedMove,
+        };
+        Self { tags, then }
+    }
+}
+
 impl<'t> Games<'t> {
+    pub fn new(board: &Board) -> Self {
+        Self { highest_pit: if pits::suits(board) { 2 * board.columns + 1 } else { 0 }, ..Self::default() }
+    }
+
     pub fn close(&mut self) {
         (self.open, self.numbered) = (false, false);
     }
@@ -159,7 +82,7 @@ impl<'t> Games<'t> {
     pub fn current(&mut self, at: At) -> Result<&mut Record<'t>, String> {
         self.words += 1;
         if !std::mem::replace(&mut self.open, true) {
-            self.records.push(Record::new(at));
+            self.records.push(Record { comments: std::mem::take(&mut self.loose_comments), ..Record::new(at) });
         }
         match self.records.len() {
             _ if self.words > WORDS => Err(format!("it is over the limit of {WORDS} moves and tags")),
@@ -168,77 +91,128 @@ impl<'t> Games<'t> {
         }
     }
 
-    pub fn finish(self) -> Vec<Record<'t>> {
+    pub fn finish(mut self) -> Vec<Record<'t>> {
+        if let Some(last) = self.records.last_mut() {
+            last.comments.append(&mut self.loose_comments);
+        }
         self.records
     }
 
+    /// Whether there is an open game that the text itself may end, and it passes the test.
     fn is(&self, test: impl Fn(&Record) -> bool) -> bool {
         self.open && !self.bounded && self.records.last().is_some_and(test)
     }
 
     pub fn add_tag(&mut self, tag: Tag<'t>) -> Result<(), String> {
         let record = self.current(tag.at)?;
-        if record.tags.len() == TAGS {
-            record.report(tag.at, format!("this game is over the limit of {TAGS} tags"));
+        if tag.is_position() && tag.at.offset > record.moves.first().map_or(u32::MAX, |first| first.at.offset) {
+            record.boards.push(tag);
             return Ok(());
+        }
+        self.add_heading(tag);
+        Ok(())
+    }
+
+    /// Adds a tag that speaks of the whole of the latest game, wherever it stands.
+    pub fn add_heading(&mut self, tag: Tag<'t>) {
+        let Some(record) = self.records.last_mut() else { return };
+        if record.tags.len() == TAGS {
+            return record.report(tag.at, format!("this game is over the limit of {TAGS} tags"));
         }
         if SINGLE_TAGS.iter().any(|name| tag.is(name) && record.tag(name).is_some()) {
             record.report(tag.at, format!("this game has two {} tags", quoted(tag.name)));
         }
         record.tags.push(tag);
-        Ok(())
     }
 
-    fn tag(&mut self, reader: &mut Reader<'t>) -> Result<(), String> {
-        let (at, tag) = (reader.at, reader.tag());
-        let begins_again =
-            |record: &Record| record.tags.first().map(|first| first.name) == tag.as_ref().map(|it| it.name);
-        if self.is(|record| !record.moves.is_empty() || (tag.is_some() && begins_again(record))) {
+    /// Whether tags that follow the moves of `record` are part of it, rather than the next game's heading.
+    fn belong_to(&self, record: &Record, group: &TagGroup, after_blank_line: bool) -> bool {
+        let begins_so = |tag: &Tag| record.tags.first().is_some_and(|first| first.name == tag.name);
+        match (&group.tags[..], &group.then) {
+            ([], _) | (_, Sequel::MoveOne) => false,
+            // In a list of games that each begin from a position, the numbering need not start at 1.
+            ([first, ..], _) if begins_so(first) && (after_blank_line || !first.is_position()) => false,
+            ([first, ..], Sequel::LaterMove) if self.numbered => !after_blank_line || first.is_position(),
+            ([only], Sequel::NoMoves) => only.is_position() || (only.is("Result") && record.tag("Result").is_none()),
+            ([only], _) => self.open && only.is_position(),
+            _ => false,
+        }
+    }
+
+    fn tag(&mut self, reader: &mut Reader<'t>, after_blank_line: bool) -> Result<(), String> {
+        if let Some(record) = self.records.last().filter(|record| !self.bounded && !record.moves.is_empty()) {
+            let mut ahead = reader.clone();
+            let group = TagGroup::read(&mut ahead);
+            if self.belong_to(record, &group, after_blank_line) {
+                let was_open = std::mem::replace(&mut self.open, true);
+                group.tags.into_iter().try_for_each(|tag| self.add_tag(tag))?;
+                (*reader, self.open) = (ahead, was_open);
+                return Ok(());
+            }
             self.close();
         }
+        let (at, tag) = (reader.at, reader.tag());
         let Some(tag) = tag else {
-            reader.take_while(|character| !is_line_end(character));
+            reader.rest_of_line();
             self.current(at)?.report(at, "this tag cannot be read; a tag is written `[Name \"value\"]`, on one line");
             return Ok(());
         };
+        if self.is(|record| record.tags.first().is_some_and(|first| first.name == tag.name)) {
+            self.close();
+        }
         self.add_tag(tag)
     }
 
     /// Reads to the end of `reader`'s text.
     pub fn scan(&mut self, mut reader: Reader<'t>, by_line: bool) -> Result<(), String> {
         let is_bare = |record: &Record| record.tags.is_empty() && !record.moves.is_empty();
-        let mut line_ends = 0;
-        while let Some(character) = reader.peek() {
-            let at = reader.at;
-            if is_blank(character) || is_line_end(character) {
-                line_ends += usize::from(is_line_end(character));
-                reader.bump();
-                continue;
-            }
+        let mut follows_number = false;
+        loop {
+            let breaks = reader.skip_space();
+            let (at, Some(character)) = (reader.at, reader.peek()) else { return Ok(()) };
             // A blank line parts games without tags, unless the numbering of the moves runs on.
-            let breaks = std::mem::take(&mut line_ends);
-            let runs_on = || self.numbered && reader.clone().move_number().is_some();
+            let runs_on = || character == '[' || (self.numbered && reader.clone().move_number().is_some());
             if (breaks > 1 && self.is(is_bare) && !runs_on())
-                || (by_line && breaks > 0 && self.is(|record| !record.moves.is_empty()))
+                || (breaks > 0 && self.is(|record| record.is_suite_line || (by_line && !record.moves.is_empty())))
             {
                 self.close();
             }
+            let is_after_number = std::mem::take(&mut follows_number);
             match character {
-                '[' => self.tag(&mut reader)?,
-                '{' | '(' if reader.aside() => {}
+                '[' => self.tag(&mut reader, breaks > 1)?,
+                '{' | '(' if reader.aside() => self.comment(reader.since(at))?,
                 '{' | '(' => self.current(at)?.report(at, format!("this `{character}` is never closed")),
                 // In a bare list a semicolon parts moves, where PGN begins a comment with it.
                 ',' | ';' if character == ',' || self.bounded || self.is(is_bare) => drop(reader.bump()),
-                ';' | '#' | '%' => drop(reader.take_while(|character| !is_line_end(character))),
+                ';' | '#' | '%' => self.comment(reader.rest_of_line())?,
                 '}' | ']' | ')' => {
                     reader.bump();
                     self.current(at)?.report(at, format!("this `{character}` closes nothing"));
                 }
-                _ => match reader.move_number() {
-                    Some((digits, second)) => self.number(at, digits == "1" && !second)?,
-                    None => self.word(reader.word())?,
-                },
+                _ => {
+                    if let Some(result) = reader.labelled_result() {
+                        self.labelled_result(result)?;
+                    } else if let Some(position) = reader.suite_position() {
+                        self.suite_line(position)?;
+                    } else if let Some(draw) = reader.decimal_draw() {
+                        self.closing_result(draw)?;
+                    } else if let Some((digits, second)) = reader.move_number() {
+                        self.number(at, digits == "1" && !second)?;
+                        follows_number = true;
+                    } else {
+                        self.word(reader.word(), is_after_number)?;
+                    }
+                }
             }
+        }
+    }
+
+    fn comment(&mut self, comment: Word<'t>) -> Result<(), String> {
+        self.comments += 1;
+        match self.records.last_mut().filter(|_| self.open) {
+            _ if self.comments > WORDS => return Err(format!("it is over the limit of {WORDS} comments")),
+            Some(record) => record.comments.push(comment),
+            None => self.loose_comments.push(comment),
         }
         Ok(())
     }
@@ -255,25 +229,70 @@ impl<'t> Games<'t> {
         Ok(())
     }
 
-    fn word(&mut self, word: Word<'t>) -> Result<(), String> {
+    fn word(&mut self, word: Word<'t>, is_after_number: bool) -> Result<(), String> {
         let is_glyph = word.text.strip_prefix('$').is_some_and(|digits| digits.parse::<u8>().is_ok());
-        if is_glyph || word.text.chars().all(|character| matches!(character, '.' | '…' | '!' | '?')) {
-            return Ok(());
-        }
-        if !results::ends_moves(word.text) {
+        if is_glyph || word.text.chars().all(|character| matches!(character, '!' | '?')) {
+            self.comment(word)
+        } else if word.text.chars().all(|character| matches!(character, '.' | '…' | '!' | '?')) {
+            Ok(())
+        } else if results::ends_moves(word.text) && !self.is_joined_moves(word.text, is_after_number) {
+            self.closing_result(word)
+        } else {
             self.current(word.at)?.moves.push(word);
-            return Ok(());
+            Ok(())
         }
-        self.add_tag(Tag { name: "Result", value: word.text.into(), at: word.at })?;
+    }
+
+    /// Whether numbers joined by hyphens are moves rather than scores: the turn `3-6`, or the pair `1. 76-98`.
+    fn is_joined_moves(&self, text: &str, is_after_number: bool) -> bool {
+        let previous = self.records.last().filter(|_| self.open).and_then(|record| record.moves.last());
+        let is_pit = |part: &str| part.parse().is_ok_and(|number| (1..=self.highest_pit).contains(&number));
+        let is_pair_of_pits = |part: &str| matches!(part.as_bytes(), [b'1'..=b'9', b'1'..=b'9']);
+        previous.is_none_or(|word| word.text.starts_with(|first: char| first.is_ascii_digit()))
+            && text.split(is_dash).map(str::trim).all(|part| is_pit(part) || (is_after_number && is_pair_of_pits(part)))
+    }
+
+    fn closing_result(&mut self, word: Word<'t>) -> Result<(), String> {
+        let is_headed_only = |record: &Record| record.moves.is_empty() && record.tags.is_empty();
+        let has_no_result = |record: &Record| !record.moves.is_empty() && record.tag("Result").is_none();
+        // A result on a line of its own, after a blank one, is still that of the game before it.
+        self.open |=
+            word.text != "*" && self.records.last().is_some_and(|last| has_no_result(last) && last.closing.is_none());
+        let record = self.current(word.at)?;
+        if word.text != "*" && is_headed_only(record) {
+            record.report(word.at, format!("{} reads as a result, but no moves come before it", quoted(word.text)));
+        }
+        record.closing = Some(word);
+        self.add_heading(Tag::result(word));
         if !self.bounded {
             self.close();
         }
         Ok(())
     }
-}
 
-pub fn read(text: &str, by_line: bool) -> Result<Vec<Record<'_>>, String> {
-    let mut games = Games::default();
-    games.scan(Reader::new(text), by_line)?;
-    Ok(games.finish())
+    /// `Result 1-0` stands after its game, or else at the head of the next.
+    fn labelled_result(&mut self, word: Word<'t>) -> Result<(), String> {
+        let follows_moves = self.records.last().is_some_and(|record| !record.moves.is_empty());
+        let heads_games =
+            |record: &Record| record.tag("Result").is_some_and(|tag| tag.at.offset < record.moves[0].at.offset);
+        let ends_game = follows_moves && !self.bounded && !self.records.last().is_some_and(heads_games);
+        if follows_moves && !self.bounded {
+            self.open = ends_game;
+            self.numbered = false;
+        }
+        self.add_tag(Tag::result(word))?;
+        if ends_game {
+            self.close();
+        }
+        Ok(())
+    }
+
+    fn suite_line(&mut self, position: Word<'t>) -> Result<(), String> {
+        if self.is(|record| !record.moves.is_empty()) {
+            self.close();
+        }
+        self.add_tag(Tag { name: "Position", value: position.text.into(), at: position.at })?;
+        self.current(position.at)?.is_suite_line = true;
+        Ok(())
+    }
 }

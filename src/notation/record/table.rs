@@ -1,41 +1,59 @@
 //! Tables of games, as a spreadsheet saves them: a game a row, with a column headed `moves`.
-//! The other columns are the game's tags.
+//! The moves may run on through the cells after it. The other columns are the game's tags.
 
-use super::scan::{Games, Reader, is_blank, is_line_end};
-use super::{Record, Tag, Word};
-use crate::text::counted;
+use super::reader::{Reader, is_blank, is_line_end};
+use super::scan::Games;
+use super::{Notation, Record, Tag, Word};
+use crate::engine::Rules;
+use crate::text::{counted, listed, quoted};
 
 /// Lines of titles that may stand above the headings.
 const TITLE_LINES: usize = 10;
 /// Bytes in one of those lines, so that a long list of moves is not read four times over.
-const HEADING_BYTES: usize = 16 << 10;
-/// Cells in one row.
-const COLUMNS: usize = 256;
+const HEADING_BYTES: usize = 256 << 10;
+/// Cells in one row, which is as many as a spreadsheet has.
+const COLUMNS: usize = 16_384;
+const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
-/// `None` if the text is not such a table.
-pub fn read(text: &str) -> Option<Result<Vec<Record<'_>>, String>> {
-    let mut reader = Reader::new(text);
+/// `None` if the text is not a table.
+pub fn read<'t>(text: &'t str, rules: &Rules) -> Option<Result<Vec<Record<'t>>, String>> {
+    let (mut reader, mut lines) = (Reader::new(text), Vec::new());
     for _ in 0..TITLE_LINES {
         if reader.rest().bytes().take_while(|&byte| !is_line_end(byte.into())).nth(HEADING_BYTES).is_some() {
-            return None;
+            break;
         }
-        let start = reader.clone();
-        let line = reader.take_while(|character| !is_line_end(character));
+        let line = reader.rest_of_line();
         reader.bump();
-        if line.trim_start_matches(is_blank).starts_with(['[', '{', '(']) {
-            return None;
+        if line.text.trim_start_matches(is_blank).starts_with(['[', '{', '(']) {
+            break;
         }
-        if is_remark(line) {
+        if is_remark(line.text) {
             continue;
         }
-        for separator in ['\t', ';', ','] {
-            let headings = row(&mut start.within(Word { text: line, at: start.at }), separator).unwrap_or_default();
-            if headings.iter().any(is_moves) {
-                return Some(rows(reader, separator, &headings));
-            }
+        let splits = SEPARATORS.map(|separator| row(&mut reader.within(line), separator).unwrap_or_default());
+        if let Some((separator, headings)) = SEPARATORS.into_iter().zip(&splits).find(|it| it.1.iter().any(is_moves)) {
+            return Some(rows(reader, separator, headings, rules));
         }
+        lines.push(splits);
     }
-    None
+    let pairs = lines.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+    let (headings, _) = pairs.into_iter().find(|(one, next)| one.len() == next.len() && are_headings(one, rules))?;
+    let named = listed(headings.iter().take(8).map(|heading| quoted(trimmed(heading))), "and");
+    Some(Err(format!("it is a table, but no column is headed `moves`; its headings begin with {named}")))
+}
+
+/// Whether a row is mostly words that are no moves in any notation.
+fn are_headings(cells: &[Word], rules: &Rules) -> bool {
+    let is_heading = |cell: &&Word| {
+        let first = trimmed(cell).split(' ').next().unwrap_or_default();
+        // Any word made of the letters of pits would fit Aalina's notation, where capitals alternate.
+        let fits = |notation: &Notation| notation.suits(&rules.board) && notation.fits(rules, first);
+        let is_plain_word = first.chars().count() > 1 && first.chars().skip(1).all(char::is_lowercase);
+        first.starts_with(char::is_alphabetic)
+            && (is_plain_word && !fits(&Notation::Sower) || !Notation::ALL.iter().any(fits))
+    };
+    let is_joined_letters = |cell: &Word| trimmed(cell).len() == 2 && Notation::Aalina.fits(rules, trimmed(cell));
+    cells.len() > 1 && 2 * cells.iter().filter(is_heading).count() > cells.len() && !cells.iter().all(is_joined_letters)
 }
 
 fn trimmed<'t>(cell: &Word<'t>) -> &'t str {
@@ -47,37 +65,93 @@ fn is_remark(line: &str) -> bool {
     line.starts_with("# ") || line.starts_with("```")
 }
 
+/// `moves`, or the first of `move 1`, `move 2` and so on.
 fn is_moves(heading: &Word) -> bool {
-    trimmed(heading).eq_ignore_ascii_case("moves")
+    trimmed(heading).eq_ignore_ascii_case("moves") || numbered_move(heading) == Some("1")
 }
 
-fn rows<'t>(mut reader: Reader<'t>, separator: char, headings: &[Word<'t>]) -> Result<Vec<Record<'t>>, String> {
-    let mut games = Games::default();
+fn numbered_move<'t>(heading: &Word<'t>) -> Option<&'t str> {
+    let (word, number) = trimmed(heading).split_at_checked("move".len())?;
+    let number = number.trim_start_matches([' ', '_', '-', '#']);
+    (word.eq_ignore_ascii_case("move") && is_number(number)).then_some(number)
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// For each heading, whether its column holds moves.
+fn move_columns(headings: &[Word]) -> Vec<bool> {
+    let mut follows_moves = false;
+    let holds_moves = |heading: &Word| {
+        // pandas heads a blank column `Unnamed: 3`.
+        let text = trimmed(heading);
+        let is_unnamed = text.is_empty() || is_number(text) || text.starts_with("Unnamed: ");
+        follows_moves = is_moves(heading) || numbered_move(heading).is_some() || (follows_moves && is_unnamed);
+        follows_moves
+    };
+    headings.iter().map(holds_moves).collect()
+}
+
+fn rows<'t>(
+    mut reader: Reader<'t>,
+    separator: char,
+    headings: &[Word<'t>],
+    rules: &Rules,
+) -> Result<Vec<Record<'t>>, String> {
+    let mut games = Games::new(&rules.board);
     games.bounded = true;
-    let needed = headings.iter().rposition(is_moves).map_or(0, |column| column + 1);
+    let holds_moves = move_columns(headings);
+    let needed = headings.iter().position(is_moves).map_or(0, |column| column + 1);
+    let runs_on = holds_moves.last() == Some(&true);
+    let mut are_counts = headings.len() > 1 && headings.iter().all(|heading| numbered_move(heading).is_none());
     while let Some(at) = reader.peek().map(|_| reader.at) {
         if reader.rest().starts_with("```") {
-            reader.take_while(|character| !is_line_end(character));
+            reader.rest_of_line();
         }
         let cells = row(&mut reader, separator).map_err(|why| format!("line {} {why}", at.line))?;
         let Some(filled) = cells.iter().rposition(|cell| !trimmed(cell).is_empty()) else { continue };
         let record = games.current(at)?;
-        if filled >= headings.len() || cells.len() < needed {
+        if (filled >= headings.len() && !runs_on) || cells.len() < needed {
             let (cells, headings) = (counted(cells.len(), "cell"), counted(headings.len(), "heading"));
             record.report(at, format!("this row has {cells}, but the table has {headings}"));
         }
-        for (heading, cell) in headings.iter().zip(cells) {
-            match is_moves(heading) {
-                true => games.scan(reader.within(cell), false)?,
-                false => {
-                    let value = trimmed(&cell).replace("\"\"", "\"");
-                    games.add_tag(Tag { name: trimmed(heading), value, at: cell.at })?;
-                }
+        let mut move_cells = 0;
+        for (column, cell) in cells.into_iter().enumerate() {
+            if holds_moves.get(column).copied().unwrap_or(runs_on) {
+                move_cells += usize::from(!trimmed(&cell).is_empty());
+                are_counts &= trimmed(&cell).is_empty() || (move_cells == 1 && is_number(trimmed(&cell)));
+                games.scan(reader.within(cell), false)?;
+            } else if let Some(heading) = headings.get(column) {
+                games.current(at)?;
+                games.add_heading(Tag {
+                    name: trimmed(heading),
+                    value: trimmed(&cell).replace("\"\"", "\""),
+                    at: cell.at,
+                });
             }
         }
         games.close();
     }
-    Ok(games.finish())
+    let records = games.finish();
+    match records.iter().find(|record| !record.moves.is_empty()) {
+        Some(first) if are_counts => Err(counts_refusal(first)),
+        _ => Ok(records),
+    }
+}
+
+fn counts_refusal(first: &Record) -> String {
+    let count = first.moves[0].text;
+    let is_as_long = |tag: &&Tag| {
+        let lengths = [tag.value.split_whitespace().count(), tag.value.len()];
+        lengths.iter().any(|length| *length > 1 && length.to_string() == count)
+    };
+    let likely = first.tags.iter().find(is_as_long).map(|tag| format!("the column {}", quoted(tag.name)));
+    format!(
+        "each cell of the column `moves` is one number, like a count of moves. If the moves are in {}, \
+         head that one `moves` instead. If each game has just one move, write it as `1. {count}`",
+        likely.unwrap_or("another column".into())
+    )
 }
 
 /// The cells up to the end of a row, without their quotes.

@@ -1,7 +1,7 @@
 //! Writes a game as a record, or as an `example` for a ruleset.
 
-use super::play::Witness;
-use super::{VERSION, fingerprint, results};
+use super::witness::Witness;
+use super::{Record, Replayed, VERSION, fingerprint, results};
 use crate::Game;
 use crate::engine::Stage;
 use crate::notation::row_letter;
@@ -29,47 +29,132 @@ fn on_one_line(text: &str) -> String {
 }
 
 fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>, lead: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
+    let (mut text, mut width) = (String::new(), None);
     for word in words {
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + word.as_ref().len() <= WIDTH => *line += &format!(" {}", word.as_ref()),
-            _ => lines.push(format!("{lead}{}", word.as_ref())),
+        let word = word.as_ref();
+        match width.filter(|width| width + 1 + word.len() <= WIDTH) {
+            Some(so_far) => (text, width) = (text + " " + word, Some(so_far + 1 + word.len())),
+            None if text.is_empty() => (text, width) = (text + lead + word, Some(lead.len() + word.len())),
+            None => (text, width) = (text + "\n" + lead + word, Some(lead.len() + word.len())),
         }
+        // A comment of this kind runs to the end of its line.
+        width = width.filter(|_| !word.starts_with(['#', ';', '%']));
     }
-    lines.iter().map(|line| format!("{line}\n")).collect()
+    if text.is_empty() { text } else { text + "\n" }
 }
 
-/// A game in Sower's own format. `tags` are any others to keep, such as `("South", "human")`.
-pub fn write(game: &Game, tags: &[(&str, &str)]) -> String {
-    let (mut replay, outcome) = (rewound(game), game.outcome());
-    let mut all =
-        vec![("Sower", VERSION.to_owned()), ("Game", game.ruleset.name()), ("Rules", fingerprint::of(&game.ruleset))];
-    all.extend(set_up(&replay).map(|position| ("Position", position)));
-    let others = tags.iter().filter(|(name, _)| !OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name)));
-    all.extend(others.map(|&(name, value)| (name, value.to_owned())));
-    all.push(("Result", game.state.outcome().map_or("*".into(), |outcome| results::spell(outcome.verdict))));
-    all.extend(outcome.map(|outcome| ("Score", results::spell_scores(&outcome))));
-    all.push(("End", game.position()));
+fn tag_text(name: &str, value: &str) -> String {
+    let name = name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
+    format!("[{name} {}]", on_one_line(value))
+}
 
-    let (first, solitaire) = (replay.state.mover, game.ruleset.players() == 1);
-    let (mut words, mut number, mut previous) = (Vec::new(), 0, None);
-    for played in &game.played {
-        let (mover, mut witness) = (played.before.mover, Witness::new(&replay));
-        let begins = if solitaire { played.before.stage == Stage::Move } else { previous != Some(mover) };
-        let mut word = played.name.clone();
-        if previous.replace(mover).is_none() || (mover == first && begins) {
-            number += 1;
-            word = format!("{number}. {word}");
-        }
-        if replay.play_observed(&played.name, &mut witness).is_ok() && witness.captured > 0 {
-            word += &format!("+{}", witness.captured);
-        }
-        words.push(word);
+/// A game as Sower's own format writes it, with the tags and comments of the record that it came from.
+/// It follows the game move by move, so that saving again does not play the whole game again.
+pub struct Scoresheet {
+    game: Game,
+    /// The tags that do not change as the game goes on.
+    heading: Vec<String>,
+    /// The record's result for a game that is unfinished, as after a resignation, until play goes on.
+    conceded: Option<String>,
+    /// The comments before the first move.
+    preface: Vec<String>,
+    entries: Vec<Entry>,
+}
+
+/// One move of a scoresheet.
+struct Entry {
+    number: usize,
+    /// With its number, if it is the first to have it, and with its annotations.
+    text: String,
+    /// The comments and positions that follow it.
+    notes: Vec<String>,
+}
+
+impl Scoresheet {
+    pub fn new(game: &Game) -> Self {
+        let start = rewound(game);
+        let (name, rules) = (game.ruleset.name(), fingerprint::of(&game.ruleset));
+        let mut heading = vec![tag_text("Sower", VERSION), tag_text("Game", &name), tag_text("Rules", &rules)];
+        heading.extend(set_up(&start).map(|position| tag_text("Position", &position)));
+        let mut sheet = Self { game: start, heading, conceded: None, preface: Vec::new(), entries: Vec::new() };
+        sheet.follow(game);
+        sheet
     }
-    let name = |name: &str| name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
-    let tags = all.iter().filter(|tag| !tag.0.is_empty());
-    let tags: String = tags.map(|(tag, value)| format!("[{} {}]\n", name(tag), on_one_line(value))).collect();
-    format!("{tags}\n{}", wrap(words, ""))
+
+    /// The scoresheet of a record that has been played to its end.
+    pub fn of_record(record: &Record, replayed: &Replayed) -> Self {
+        let mut sheet = Self::new(&replayed.game);
+        let is_own = |name: &str| name.is_empty() || OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let others = record.tags.iter().filter(|tag| !is_own(tag.name));
+        sheet.heading.extend(others.map(|tag| tag_text(tag.name, &tag.value)));
+        sheet.conceded.clone_from(&replayed.result);
+
+        let comments = record.comments.iter().map(|comment| (comment.at.offset, comment.text.replace("\r\n", "\n")));
+        let boards = record.boards.iter().map(|board| (board.at.offset, tag_text("Position", &board.value)));
+        let mut notes: Vec<(u32, String)> = comments.chain(boards).collect();
+        notes.sort();
+        let (mut notes, mut played) = (notes.into_iter().peekable(), 0);
+        for &(word, count) in &replayed.moves {
+            let before = std::iter::from_fn(|| notes.next_if(|&(offset, _)| offset < word.at.offset));
+            sheet.notes_after(played).extend(before.map(|(_, note)| note));
+            sheet.entries[played].text.extend(word.text.matches(['!', '?']));
+            played += count;
+        }
+        sheet.notes_after(played).extend(notes.map(|(_, note)| note));
+        sheet
+    }
+
+    fn notes_after(&mut self, moves: usize) -> &mut Vec<String> {
+        moves.checked_sub(1).map_or(&mut self.preface, |last| &mut self.entries[last].notes)
+    }
+
+    /// Catches up with the game. It must be called after moves are taken back and before others are made.
+    pub fn follow(&mut self, game: &Game) {
+        if self.entries.len() != game.played.len() {
+            self.conceded = None;
+        }
+        while self.entries.len() > game.played.len() {
+            self.take_back();
+        }
+        for played in &game.played[self.entries.len()..] {
+            self.add(&played.name);
+        }
+    }
+
+    /// The comments on a move outlast it, after a note of which move they were about.
+    fn take_back(&mut self) {
+        let (Some(Entry { text, mut notes, .. }), _) = (self.entries.pop(), self.game.undo()) else { return };
+        notes.retain(|note| !note.starts_with('['));
+        if !notes.is_empty() {
+            notes.insert(0, format!("{{taken back: {text}}}"));
+            self.notes_after(self.entries.len()).append(&mut notes);
+        }
+    }
+
+    fn add(&mut self, name: &str) {
+        let (state, earlier) = (&self.game.state, &self.game.played);
+        let begins_number = earlier.first().zip(earlier.last()).is_none_or(|(first, last)| {
+            let is_solitaire = self.game.ruleset.players() == 1;
+            let begins_turn = if is_solitaire { state.stage == Stage::Move } else { last.before.mover != state.mover };
+            begins_turn && state.mover == first.before.mover
+        });
+        let number = self.entries.last().map_or(0, |last| last.number) + usize::from(begins_number);
+        let mut text = if begins_number { format!("{number}. {name}") } else { name.to_owned() };
+        let mut witness = Witness::new(&self.game);
+        if self.game.play_observed(name, &mut witness).is_ok() && witness.captured > 0 {
+            text += &format!("+{}", witness.captured);
+        }
+        self.entries.push(Entry { number, text, notes: Vec::new() });
+    }
+
+    pub fn text(&self) -> String {
+        let verdict = self.game.state.outcome().map(|outcome| results::spell(outcome.verdict));
+        let mut ending = vec![tag_text("Result", verdict.as_deref().or(self.conceded.as_deref()).unwrap_or("*"))];
+        ending.extend(self.game.outcome().map(|outcome| tag_text("Score", &results::spell_scores(&outcome))));
+        ending.push(tag_text("End", &self.game.position()));
+        let moves = self.entries.iter().flat_map(|entry| [&entry.text].into_iter().chain(&entry.notes));
+        format!("{}\n{}\n\n{}", self.heading.join("\n"), ending.join("\n"), wrap(self.preface.iter().chain(moves), ""))
+    }
 }
 
 /// A game as an `example` block that expects its last position and its result.

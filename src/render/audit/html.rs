@@ -2,7 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, STYLE, level_name, spans};
+use super::code::spans;
+use super::{Block, STYLE, level_name};
 use crate::render::svg::Figure;
 use crate::text::printable;
 

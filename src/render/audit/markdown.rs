@@ -1,9 +1,10 @@
 //! Writes an outline as Markdown, in which users' text stays text.
 
-use super::{Block, level_name, spans, terminal};
+use super::code::spans;
+use super::{Block, level_name, terminal};
 
 pub fn write(title: &str, blocks: &[Block]) -> String {
-    let parts = [format!("# {}", inline(title))].into_iter().chain(blocks.iter().map(block));
+    let parts = [format!("# {}", plain(title))].into_iter().chain(blocks.iter().map(block));
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
@@ -35,14 +36,23 @@ fn block(block: &Block) -> String {
     }
 }
 
-fn inline(text: &str) -> String {
+fn plain(text: &str) -> String {
     let escape = |character: char| {
         let mark = "\\`*_[]<>&#~$!".contains(character).then_some('\\');
         mark.into_iter().chain([character])
     };
-    let span = |(part, is_code): (&str, bool)| match is_code && !part.trim().is_empty() {
-        true => format!("`{part}`"),
-        false => part.chars().flat_map(escape).collect(),
-    };
+    text.replace(['\n', '\r'], " ").chars().flat_map(escape).collect()
+}
+
+/// Code that has backquotes in it is fenced by a longer run of them.
+fn code(text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{gap}{text}{gap}{fence}")
+}
+
+fn inline(text: &str) -> String {
+    let span =
+        |(part, is_code): (String, bool)| if is_code && !part.trim().is_empty() { code(&part) } else { plain(&part) };
     spans(&text.replace(['\n', '\r'], " ")).map(span).collect()
 }

@@ -1,5 +1,6 @@
 //! An audit in words. One outline of blocks is written out for the terminal, as Markdown or as HTML.
 
+mod code;
 mod findings;
 mod html;
 mod markdown;
@@ -50,7 +51,7 @@ pub fn text(report: &Report, ruleset: &Ruleset, detail: Detail) -> String {
 }
 
 pub fn markdown(report: &Report, ruleset: &Ruleset) -> String {
-    markdown::write(&sections::title(report), &sections::outline(report, ruleset, Detail::Full))
+    markdown::write(&sections::title(report), &marked_up(report, ruleset))
 }
 
 /// One page that needs no other file.
@@ -60,7 +61,14 @@ pub fn page(report: &Report, ruleset: &Ruleset) -> String {
 
 /// The whole report without its title, to stand in another page. [`STYLE`] styles it.
 pub fn body(report: &Report, ruleset: &Ruleset) -> Markup {
-    html::body(&sections::outline(report, ruleset, Detail::Full))
+    html::body(&marked_up(report, ruleset))
+}
+
+/// The outline for a format that sets code apart, which a backquote in the author's own words must not do.
+fn marked_up(report: &Report, ruleset: &Ruleset) -> Vec<Block> {
+    let mut blocks = sections::outline(report, ruleset, Detail::Full);
+    code::protect_backquotes(&mut blocks, ruleset);
+    blocks
 }
 
 /// Rules for what lies inside the class `audit`. They take their colours from `currentColor`.
@@ -77,10 +85,4 @@ fn level_name(level: Level) -> &'static str {
 /// What a variant is called in JSON, with spaces for its hyphens.
 fn name_of(variant: &impl serde::Serialize) -> String {
     serde_json::to_value(variant).ok().and_then(|name| Some(name.as_str()?.replace('-', " "))).unwrap_or_default()
-}
-
-/// The parts of a text, each with whether it is code. A backquote with no partner is plain.
-fn spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let paired = text.matches('`').count() / 2 * 2;
-    text.splitn(paired + 1, '`').enumerate().map(|(index, part)| (part, index % 2 == 1))
 }

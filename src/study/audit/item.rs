@@ -22,8 +22,9 @@ pub enum Item<'a> {
 }
 
 /// The games of each file.
-pub fn split(files: &[Arc<Source>]) -> Result<Vec<Vec<Record<'_>>>, Error> {
-    let games = files.iter().map(|file| record::split_file(file, false)).collect::<Result<Vec<_>, _>>()?;
+pub fn split<'f>(files: &'f [Arc<Source>], ruleset: &Ruleset) -> Result<Vec<Vec<Record<'f>>>, Error> {
+    let games =
+        files.iter().map(|file| record::split(file, &ruleset.compiled.rules, false)).collect::<Result<Vec<_>, _>>()?;
     match games.iter().map(Vec::len).sum() {
         ..=RECORDS => Ok(games),
         count => Err(Error::File(format!(

@@ -71,7 +71,7 @@ pub fn run(ruleset: &Ruleset, settings: &Settings, progress: &Progress) -> Resul
     };
     let audit = Audit { ruleset, settings, progress, limits };
     let start = if ruleset.is_playable() || settings.position.is_some() { Some(audit.start(ruleset)?) } else { None };
-    let records = item::split(&settings.records)?;
+    let records = item::split(&settings.records, ruleset)?;
     let mut report = audit.blank_report();
     let open = if ruleset.is_playable() { questions::open(ruleset) } else { Vec::new() };
     let weighed = evidence::weigh(&audit, item::records(&settings.records, &records), &open, &mut report);

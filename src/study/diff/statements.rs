@@ -1,7 +1,7 @@
 //! The statements in force in one ruleset and not in another.
 
+use imara_diff::{Algorithm, Diff, InternedInput};
 use serde::Serialize;
-use similar::{Algorithm, DiffOp};
 
 use crate::Ruleset;
 use crate::compile::Node;
@@ -34,13 +34,13 @@ pub struct Statement {
 /// Each ruleset's statements that the other lacks, or has at another place in an order that matters.
 pub fn differing(first: &Ruleset, second: &Ruleset) -> [Vec<Statement>; 2] {
     let [first, second] = [first, second].map(|ruleset| in_force(ruleset, true));
-    let texts = |statements: &[(Span, Statement)]| statements.iter().map(|it| it.1.text.clone()).collect::<Vec<_>>();
+    let mut texts = InternedInput::default();
+    texts.update_before(first.iter().map(|(_, statement)| statement.text.as_str()));
+    texts.update_after(second.iter().map(|(_, statement)| statement.text.as_str()));
     let mut differing = [Vec::new(), Vec::new()];
-    for change in similar::capture_diff_slices(Algorithm::Myers, &texts(&first), &texts(&second)) {
-        if !matches!(change, DiffOp::Equal { .. }) {
-            differing[0].extend_from_slice(&first[change.old_range()]);
-            differing[1].extend_from_slice(&second[change.new_range()]);
-        }
+    for hunk in Diff::compute(Algorithm::Myers, &texts).hunks() {
+        differing[0].extend_from_slice(&first[hunk.before.start as usize..hunk.before.end as usize]);
+        differing[1].extend_from_slice(&second[hunk.after.start as usize..hunk.after.end as usize]);
     }
     differing.map(|mut statements| {
         statements.sort_by_key(|statement| statement.0);

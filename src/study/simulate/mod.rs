@@ -15,7 +15,7 @@ use std::ops::Range;
 pub use counts::{Counts, Played};
 pub use interval::Interval;
 pub use report::{Heading, Report};
-pub use run::Log;
+pub use run::{Log, Tallied};
 
 use super::Progress;
 use crate::Game;
@@ -74,11 +74,11 @@ impl Settings {
 /// Plays all the games from a position, or as many as come before `progress` is cancelled.
 /// The settings have passed [`Settings::check`].
 pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Report {
-    Report::new(&Heading::new(start, settings), &count(start, settings, 0..settings.games, progress, None))
+    Report::new(&Heading::new(start, settings), &count(start, settings, 0..settings.games, progress, None).counts)
 }
 
 /// As [`run`], for the games with these indexes.
-pub fn count(start: &Game, settings: &Settings, games: Range<u64>, progress: &Progress, log: Option<Log>) -> Counts {
+pub fn count(start: &Game, settings: &Settings, games: Range<u64>, progress: &Progress, log: Option<Log>) -> Tallied {
     progress.begin(&start.ruleset.name(), games.end - games.start);
     dispatch(start.rules(), &start.state, run::Run { start, settings, games, progress, log })
 }

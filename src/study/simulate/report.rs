@@ -77,8 +77,9 @@ pub struct Report {
 pub struct Length {
     pub mean: Option<Interval>,
     pub shortest: u64,
-    /// The lower one, if there are two.
-    pub median: u64,
+    /// Half way between the middle two, if there are two.
+    #[serde(serialize_with = "without_needless_point")]
+    pub median: f64,
     pub longest: u64,
     /// Bars of equal width. The last may be wider, so that a few long games do not squash the rest.
     pub histogram: Vec<Bar>,
@@ -219,8 +220,14 @@ impl Length {
             Bar { from, to, games: lengths.range(from..=to).map(|(_, games)| games).sum() }
         });
         let mean = Interval::mean(finished, total(|length| length), total(|length| length * length));
-        Some(Self { mean, shortest, median: nth(finished.div_ceil(2)), longest, histogram: histogram.collect() })
+        let median = f64::midpoint(nth(finished.div_ceil(2)) as f64, nth(finished / 2 + 1) as f64);
+        Some(Self { mean, shortest, median, longest, histogram: histogram.collect() })
     }
+}
+
+/// Writes `44` rather than `44.0`, for programs that read the field as a whole number.
+fn without_needless_point<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { serializer.serialize_u64(*number as u64) } else { serializer.serialize_f64(*number) }
 }
 
 /// The first of 1, 2, 5, 10, 20, 50 and so on that is at least `number`.

@@ -25,6 +25,13 @@ const GLANCE: u64 = 1024;
 /// Room for the deepest search.
 const STACK: usize = 16 << 20;
 
+/// What came of playing some games.
+pub struct Tallied {
+    pub counts: Counts,
+    /// The indexes of the games that were not played, because the run was stopped.
+    pub remaining: Vec<Range<u64>>,
+}
+
 pub(super) struct Run<'a, 'l> {
     pub start: &'a Game,
     pub settings: &'a Settings,
@@ -41,9 +48,9 @@ struct Queue<'l> {
 }
 
 impl Job for Run<'_, '_> {
-    type Output = Counts;
+    type Output = Tallied;
 
-    fn run<M: Machine>(self, machine: M) -> Counts {
+    fn run<M: Machine>(self, machine: M) -> Tallied {
         let Self { start, settings, games, progress, log } = self;
         let (position, rules) = (machine.pack(&start.state), start.rules());
         let thinks = !settings.players.iter().all(Strategy::is_random);
@@ -68,6 +75,7 @@ impl Job for Run<'_, '_> {
                 firings: vec![0; rules.origins.len()],
                 short: vec![0; SHORT],
             };
+            let mut cut_short = 0..0;
             while !progress.is_cancelled() {
                 let batch = next.fetch_add(1, Relaxed);
                 if batch >= total.div_ceil(size) {
@@ -75,22 +83,30 @@ impl Job for Run<'_, '_> {
                 }
                 let first = games.start + batch * size;
                 let (indexes, mut played) = (first..games.end.min(first.saturating_add(size)), Vec::new());
-                progress.advance(table.play_all(indexes, queue.is_some().then_some(&mut played)));
+                let done = table.play_all(indexes.clone(), queue.is_some().then_some(&mut played));
+                progress.advance(done);
+                cut_short = indexes.start + done..indexes.end;
                 if let Some(Ok(mut queue)) = queue.as_ref().map(Mutex::lock) {
                     queue.push(batch, played);
                 }
             }
-            table.finish()
+            (table.finish(), cut_short)
         };
         std::thread::scope(|scope| {
             // If the system grants fewer threads, those that it does grant play all the games.
             let spawn = |_| std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).ok();
             let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            let mut counts = work();
+            let (mut counts, cut_short) = work();
+            let mut remaining = vec![cut_short];
             for helper in helpers {
-                counts.add(&helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                let (more, cut_short) = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                counts.add(&more);
+                remaining.push(cut_short);
             }
-            counts
+            remaining.push(games.start + next.load(Relaxed).saturating_mul(size).min(total)..games.end);
+            remaining.retain(|indexes| !indexes.is_empty());
+            remaining.sort_by_key(|indexes| indexes.start);
+            Tallied { counts, remaining }
         })
     }
 }

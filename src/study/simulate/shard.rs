@@ -7,12 +7,16 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Heading, Report};
+use super::{Counts, Heading, Report, Settings};
+use crate::Game;
 use crate::engine::Rules;
+use crate::study::Progress;
 use crate::text::{counted, listed, quoted};
 
 const FORMAT: &str = "sower-shard";
 const VERSION: u32 = 1;
+/// Bytes in a shard's file.
+pub const FILE_BYTES: usize = 256 << 20;
 
 /// The `number`th of `of` equal parts, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,14 +70,26 @@ pub struct Shard {
 
 /// One game's share of a shard.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Piece {
-    pub fingerprint: String,
-    pub heading: Heading,
-    pub counts: Counts,
+struct Piece {
+    fingerprint: String,
+    heading: Heading,
+    counts: Counts,
+    /// The indexes of the games still to be played, in order. Only a stopped shard has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    remaining: Vec<Range<u64>>,
+}
+
+impl Piece {
+    /// How many games are still to be played. `None` if they are not apart and within `whole`.
+    fn unplayed(&self, whole: Range<u64>) -> Option<u64> {
+        let edges = self.remaining.iter().flat_map(|indexes| [indexes.start, indexes.end]);
+        let is_ordered = [whole.start].into_iter().chain(edges).chain([whole.end]).is_sorted();
+        is_ordered.then(|| self.remaining.iter().map(|indexes| indexes.end - indexes.start).sum())
+    }
 }
 
 /// A hash (128-bit FNV-1a) of the compiled rules, which comments and layout do not change.
-pub fn fingerprint(rules: &Rules) -> String {
+fn fingerprint(rules: &Rules) -> String {
     struct Hash(u128);
     impl Write for Hash {
         fn write_str(&mut self, text: &str) -> fmt::Result {
@@ -89,9 +105,61 @@ pub fn fingerprint(rules: &Rules) -> String {
 }
 
 impl Shard {
-    pub fn new(part: Part, comparison: bool, simulations: Vec<Piece>) -> Self {
-        let sower = env!("CARGO_PKG_VERSION").into();
+    /// A shard of which no game has been played yet.
+    pub fn new(part: Part, comparison: bool, starts: &[Game], settings: &Settings) -> Self {
+        let piece = |start: &Game| Piece {
+            fingerprint: fingerprint(start.rules()),
+            heading: Heading::new(start, settings),
+            counts: Counts::new(start.rules()),
+            remaining: Some(part.range(settings.games)).into_iter().filter(|games| !games.is_empty()).collect(),
+        };
+        let (sower, simulations) = (env!("CARGO_PKG_VERSION").into(), starts.iter().map(piece).collect());
         Self { format: FORMAT.into(), version: VERSION, sower, part, comparison, simulations }
+    }
+
+    /// Plays the games that remain, or as many as come before `progress` is cancelled.
+    pub fn play(&mut self, starts: &[Game], settings: &Settings, progress: &Progress) {
+        for (piece, start) in self.simulations.iter_mut().zip(starts) {
+            for indexes in std::mem::take(&mut piece.remaining) {
+                if progress.is_cancelled() {
+                    piece.remaining.push(indexes);
+                    continue;
+                }
+                let tallied = super::count(start, settings, indexes, progress, None);
+                piece.counts.add(&tallied.counts);
+                piece.remaining.extend(tallied.remaining);
+            }
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.simulations.iter().all(|piece| piece.remaining.is_empty())
+    }
+
+    /// How far it has got: `120 of its 500 games`.
+    pub fn extent(&self) -> String {
+        let (mut played, mut due) = (0, 0);
+        for piece in &self.simulations {
+            let whole = self.part.range(piece.heading.games);
+            (played, due) = (played + u128::from(piece.counts.games), due + u128::from(whole.end - whole.start));
+        }
+        format!("{played} of its {}", counted(due, "game"))
+    }
+
+    /// Takes over the work of `stored`, the shard in the file that this one is to be written to, and
+    /// says whether it did. `Err` says why that file must be kept, fit to follow its name.
+    pub fn take_over(&mut self, stored: Self) -> Result<bool, String> {
+        match self.difference(&stored) {
+            None if stored.part == self.part => {
+                self.simulations = stored.simulations;
+                Ok(true)
+            }
+            None => Err(format!("holds shard {} of this simulation; give each shard its own file", stored.part)),
+            Some(_) if stored.is_complete() => Ok(false),
+            Some(difference) => Err(format!(
+                "holds a stopped shard of another simulation ({difference}); finish it, delete it, or name another file"
+            )),
+        }
     }
 
     /// Reads a shard, or says what is wrong with it, in words fit to follow its name.
@@ -122,9 +190,10 @@ impl Shard {
         if !shard.part.exists() || shard.simulations.is_empty() || !shard.simulations.iter().all(sound) {
             return Err("is damaged: its counts do not add up".into());
         }
-        for Piece { heading, counts, .. } in &shard.simulations {
+        for piece @ Piece { heading, counts, .. } in &shard.simulations {
             let range = shard.part.range(heading.games);
-            if counts.games != range.end - range.start {
+            let unplayed = piece.unplayed(range.clone()).ok_or("is damaged: its remaining games are out of order")?;
+            if counts.games != range.end - range.start - unplayed {
                 let (due, game) = (counted(range.end - range.start, "game"), &heading.game);
                 return Err(format!("has {} of its {due} of {game}; play shard {} again", counts.games, shard.part));
             }

@@ -10,10 +10,11 @@ use super::{Snapshot, configurations, format};
 use crate::compile::Selection;
 use crate::diagnostic::{Source, Span};
 use crate::engine::OriginId;
+use crate::files::{self, Destination};
 use crate::study::diff::causes::{Cause, Part};
 use crate::study::diff::statements::{self, Statement};
 use crate::study::examples;
-use crate::{Error, Game, Ruleset, files};
+use crate::{Error, Game, Ruleset};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -147,11 +148,16 @@ impl Suite {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
             // Opening a pipe would wait for ever.
             _ if path.exists() && !path.is_file() => Err(Error::File(format!("{} is not a plain file", self.path))),
-            _ => files::read(path, format::BYTES).map(Some),
+            _ => match files::read(path, format::BYTES)? {
+                source if source.not_text.is_none() => Ok(Some(source)),
+                _ => Err(Error::File(format!("{} is not a snapshot", self.path))),
+            },
         }
     }
 
     fn compare(&mut self, file: &Ruleset, mut rulesets: Vec<Ruleset>, options: Options) -> Result<Standing, Error> {
+        // A snapshot that cannot be written is a failure only if it has to be.
+        let destination = options.accept.then(|| Destination::new(Path::new(&self.path), &file.document.sources.0));
         let source = self.read()?;
         let stored = match source.as_ref().map(format::read) {
             Some(Ok(stored)) => stored,
@@ -165,7 +171,7 @@ impl Suite {
         if rulesets.is_empty() && failures.is_empty() {
             return Ok(Standing::Fragment);
         }
-        if options.accept && !rulesets.is_empty() {
+        if let Some(destination) = destination.filter(|_| !rulesets.is_empty()) {
             let fresh = Snapshot::record(&rulesets)?;
             // A snapshot that holds is left alone, unless there is a new rule for it to show.
             let mut shows_no_more = || {
@@ -175,7 +181,7 @@ impl Suite {
             let holds = failures.is_empty() && shows_no_more()?;
             if !holds {
                 let head = source.as_ref().map_or("", format::front_matter);
-                files::write(Path::new(&self.path), format!("{head}{}", format::write(&fresh)))?;
+                destination?.write(format!("{head}{}", format::write(&fresh)))?;
             }
             self.sections_passed = rulesets.len();
             return Ok(if holds { Standing::Matches } else { Standing::Written });

@@ -1,0 +1,48 @@
+//! Turns a file's bytes into text, and back.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::format;
+use crate::diagnostic::Source;
+
+/// The text, and the encoding that it was in.
+fn text_of(bytes: &[u8]) -> (String, &'static Encoding) {
+    let guess = match bytes {
+        // The first release read UTF-16 that has no byte-order mark, which chardetng does not.
+        [1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, ..] => UTF_16BE,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // `«` opens a text in a ruleset. With no hint of a region, it can be taken for a Czech letter.
+            detector.guess(bytes.contains(&0xAB).then_some(b"fr"), Utf8Detection::Allow)
+        }
+    };
+    let (text, encoding, _) = guess.decode(bytes);
+    (text.into_owned(), encoding)
+}
+
+/// Reads bytes in any encoding. `name` is what messages call them.
+pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Source {
+    if let Some(binary) = format::binary(bytes) {
+        let mut source = Source::new(name, "");
+        source.not_text = Some(binary);
+        return source;
+    }
+    let (text, encoding) = text_of(bytes);
+    let mut source = Source::new(name, text);
+    source.guessed_encoding = (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| encoding.name());
+    source
+}
+
+/// A new text for a file, in the encoding and with the byte-order mark of its `old` contents.
+pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let mut bytes = old[..Encoding::for_bom(old).map_or(0, |(_, length)| length)].to_vec();
+    match text_of(old).1 {
+        encoding if encoding == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+        encoding if encoding == UTF_16BE => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+        encoding => bytes.extend_from_slice(&encoding.encode(text).0),
+    }
+    bytes
+}

@@ -1,0 +1,104 @@
+//! Watches a move being played, to hold what it does against what a record says of it.
+
+use smallvec::SmallVec;
+
+use super::notations::{Landing, Meaning};
+use crate::Game;
+use crate::engine::{Event, Happening, Observer, OriginId, Place, RegisterId, State};
+use crate::notation::{pits, place_name};
+use crate::text::counted;
+
+/// What one written move did.
+pub struct Witness {
+    pub captured: i32,
+    /// The laps and seeds after which the move repeats, if it never ends.
+    pub period: Option<(u64, u64)>,
+    /// Each player's store just before the leftover seeds were shared out, if they were.
+    pub unswept: Option<Vec<u32>>,
+    /// The rules that share out the leftover seeds.
+    sweeps: SmallVec<[OriginId; 2]>,
+    stores: std::ops::Range<usize>,
+    store: Place,
+    store_before: i32,
+    /// The mover's store after the latest capture, which is before any leftovers are swept up.
+    total: i32,
+    laps: u32,
+    landing: Option<Place>,
+    /// The interpreter's own note of the holes captured from, which is no mark to a player.
+    taken: Option<RegisterId>,
+    marked: Option<Place>,
+}
+
+impl Witness {
+    pub fn new(game: &Game) -> Self {
+        let rules = game.rules();
+        let store = rules.board.store(game.state.player());
+        Self {
+            captured: 0,
+            period: None,
+            unswept: None,
+            sweeps: rules.on(Event::Leftovers).iter().map(|rule| rule.origin).collect(),
+            stores: rules.board.holes()..rules.board.places(),
+            store,
+            store_before: game.state.seeds(store),
+            total: game.state.seeds(store),
+            laps: 0,
+            landing: None,
+            taken: rules.kept.taken,
+            marked: None,
+        }
+    }
+
+    /// `Err` says what the move does instead of what is written, fit to follow the move.
+    pub fn check(&self, meaning: &Meaning, game: &Game, shows_marks: bool) -> Result<(), String> {
+        let rules = game.rules();
+        let name = |place: Option<Place>| place.map_or("no hole".into(), |place| place_name(&rules.board, place));
+        let (ends, number) = (name(self.landing), self.landing.and_then(|place| pits::number(rules, place)));
+        match meaning.landing {
+            Some(Landing::At(place)) if self.landing != Some(place) => {
+                return Err(format!("ends in {ends}, but the record says {}", name(Some(place))));
+            }
+            Some(Landing::Numbered(recorded)) if number != Some(recorded) => {
+                let ends = number.map_or(ends.clone(), |number| format!("pit {number} ({ends})"));
+                return Err(format!("ends in {ends}, but the record says pit {recorded}"));
+            }
+            _ => {}
+        }
+        // Aualé counts the mover's share of the leftover seeds as taken by the last move.
+        let with_leftovers = self.unswept.as_ref().map(|_| game.state.seeds(self.store) - self.store_before);
+        if let Some(recorded) =
+            meaning.captured.filter(|&recorded| recorded != self.captured && Some(recorded) != with_leftovers)
+        {
+            let seeds = |seeds| if seeds == 0 { "nothing".into() } else { counted(seeds, "seed") };
+            return Err(format!("captures {}, but the record says {}", seeds(self.captured), seeds(recorded)));
+        }
+        if let Some(recorded) = meaning.total.filter(|&recorded| recorded != self.total) {
+            return Err(format!("brings the mover's store to {}, but the record says {recorded}", self.total));
+        }
+        match (meaning.marks, self.marked) {
+            (true, None) => Err("marks no hole, but the record says that it does".into()),
+            (false, Some(_)) if shows_marks => {
+                Err(format!("marks {}, but the record does not say so", name(self.marked)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Observer for Witness {
+    fn see(&mut self, happening: Happening, state: &State) {
+        match happening {
+            Happening::Dropped(place) if self.laps == 1 => self.landing = Some(place),
+            Happening::Moved { seeds, capture: true, .. } => {
+                (self.captured, self.total) = (self.captured.saturating_add(seeds), state.seeds(self.store));
+            }
+            Happening::Marked { mark, place, holder: Some(_) } if Some(mark) != self.taken => self.marked = Some(place),
+            Happening::Endless { laps, drops } => self.period = Some((laps, drops)),
+            Happening::Rule(origin) if self.unswept.is_none() && self.sweeps.contains(&origin) => {
+                self.unswept = Some(state.cells[self.stores.clone()].iter().map(|&seeds| seeds as u32).collect());
+            }
+            Happening::Lap { .. } => self.laps += 1,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Tells the code in a report's sentences, which stands between backquotes, from a backquote that
+//! the author typed, as in the name ``Ka`aba``.
+
+use std::collections::BTreeSet;
+
+use super::Block;
+use crate::Ruleset;
+use crate::compile::Node;
+use crate::text::quoted;
+
+/// Stands for an author's backquote until the text is written out. Unicode keeps it for such use.
+const TYPED_BACKQUOTE: &str = "\u{FDD0}";
+
+/// The parts of a text, each with whether it is code. A backquote with no partner is plain.
+pub fn spans(text: &str) -> impl Iterator<Item = (String, bool)> {
+    let paired = text.matches('`').count() / 2 * 2;
+    text.splitn(paired + 1, '`').enumerate().map(|(index, part)| (part.replace(TYPED_BACKQUOTE, "`"), index % 2 == 1))
+}
+
+/// Makes [`spans`] pass over the backquotes of the ruleset's own texts, wherever a block repeats one.
+pub fn protect_backquotes(blocks: &mut [Block], ruleset: &Ruleset) {
+    let mut texts: BTreeSet<String> = ruleset.document.sources.0.iter().map(|source| source.name.clone()).collect();
+    ruleset.document.files.iter().for_each(|file| gather(&file.nodes, &mut texts));
+    // A message may give only the start of a long text.
+    let shortened = texts.iter().filter_map(|text| Some(quoted(text).strip_suffix("…`")?[1..].to_owned()));
+    let mut texts: Vec<String> = shortened.chain(texts.iter().cloned()).filter(|text| text.contains('`')).collect();
+    texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
+    for sentence in blocks.iter_mut().flat_map(sentences).filter(|sentence| sentence.contains('`')) {
+        for text in &texts {
+            if sentence.contains(text) {
+                *sentence = sentence.replace(text, &text.replace('`', TYPED_BACKQUOTE));
+            }
+        }
+    }
+}
+
+fn gather(nodes: &[Node], texts: &mut BTreeSet<String>) {
+    for node in nodes {
+        let tokens = node.tokens.iter().chain(node.tag.iter().flat_map(|tag| &tag.tokens));
+        texts.extend(tokens.filter_map(|token| token.text()).map(str::to_owned));
+        gather(&node.children, texts);
+    }
+}
+
+fn sentences(block: &mut Block) -> Vec<&mut String> {
+    match block {
+        Block::Heading(text) | Block::Paragraph(text) | Block::Aside(text) => vec![text],
+        Block::List(items) => items.iter_mut().collect(),
+        Block::Table { heads, rows } => heads.iter_mut().chain(rows.iter_mut().flatten()).collect(),
+        Block::Boards(_) | Block::Plot(_) => Vec::new(),
+        Block::Finding { title, body, .. } => [title].into_iter().chain(body.iter_mut().flat_map(sentences)).collect(),
+    }
+}
