@@ -3,9 +3,12 @@
 //! A `sow` block is a whole ruleset, `sow fragment` a patch on a plain game, and `sow error=CODE`
 //! a file that draws that diagnostic. `name=FILE` saves a block for the page's later commands. In
 //! a `console` block, the lines under each `$ sower …` must appear in order in its output, with
-//! `…` for lines left out; one that ends in `…` need only begin so.
+//! `…` for lines left out; one that ends in `…` need only begin so. The command must succeed, unless
+//! it ends in `# exit status N`. The commands of an `sh` block must succeed too, on a small scale.
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use crate::common;
 
@@ -57,15 +60,21 @@ fn patch(text: &str) -> String {
     format!("extends \"plain.sow\"\n{}", lines.collect::<String>())
 }
 
-fn run_session(folder: &Path, text: &str) -> Result<(), String> {
+/// A shell in `folder` that finds the binary under test, and has that folder for its home.
+fn shell(folder: &Path, script: &str) -> Command {
     let binaries = Path::new(env!("CARGO_BIN_EXE_sower")).parent().unwrap();
     let path = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::join_paths([binaries.to_owned()].into_iter().chain(std::env::split_paths(&path))).unwrap();
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("exec 2>&1; {script}")]).current_dir(folder);
+    shell.env("PATH", path).env("HOME", folder).env_remove("CI");
+    shell
+}
+
+fn run_session(folder: &Path, text: &str) -> Result<(), String> {
     for call in format!("\n{text}").split("\n$ ").skip(1) {
         let (command, shown) = call.split_once('\n').unwrap_or((call, ""));
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(folder).env("PATH", &path).env_remove("CI");
-        let output = common::finish(&mut shell, "");
+        let output = common::finish(&mut shell(folder, command), "");
         let mut lines = output.stdout.lines().map(str::trim_end);
         for line in shown.lines().map(str::trim_end).filter(|line| !matches!(line.trim(), "" | "…")) {
             if !lines.any(|found| found == line || line.strip_suffix('…').is_some_and(|start| found.starts_with(start)))
@@ -73,11 +82,48 @@ fn run_session(folder: &Path, text: &str) -> Result<(), String> {
                 return Err(format!("`{command}` does not print `{line}` here:\n{}", output.stdout));
             }
         }
-        if output.status > 1 && shown.trim().is_empty() {
-            return Err(format!("`{command}` fails:\n{}", output.stdout));
+        let status = command.split_once("# exit status ").map_or(0, |(_, status)| status.parse().unwrap());
+        if output.status != status {
+            return Err(format!("`{command}` exits with {}, not {status}:\n{}", output.status, output.stdout));
         }
     }
     Ok(())
+}
+
+/// Runs each command of a script that uses `sower`. Those that build, test or measure Sower are for `.ci/run`.
+fn run_script(folder: &Path, text: &str) -> Result<(), String> {
+    let is_for_developers = |line: &str| ["cargo ", "pip ", "python3 ", "valgrind "].iter().any(|it| line.contains(it));
+    let text = text.replace("\\\n", "");
+    for command in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#') && !is_for_developers(line)) {
+        let mut words: Vec<&str> = command.split(" #").next().unwrap().split_whitespace().collect();
+        for (flag, value) in [("--games", "20"), ("--port", "0")] {
+            if let Some(at) = words.iter().position(|word| *word == flag) {
+                words[at + 1] = value;
+            }
+        }
+        let script = words.join(" ");
+        let status = if script.starts_with("sower serve") {
+            serve_briefly(folder, &script)
+        } else {
+            let mut shell = shell(folder, &script);
+            common::finish(shell.env("SLURM_CPUS_PER_TASK", "1").env("SLURM_ARRAY_TASK_ID", "1"), "").status
+        };
+        if status != 0 {
+            return Err(format!("`{command}` exits with {status}"));
+        }
+    }
+    Ok(())
+}
+
+/// Starts the workbench without a browser, and stops it as Ctrl-C would once it gives its address.
+fn serve_briefly(folder: &Path, script: &str) -> i32 {
+    std::fs::write(folder.join("my.sow"), PLAIN).unwrap();
+    let port = if script.contains("--port") { "" } else { " --port 0" };
+    let script = format!("exec {} --no-open{port}", script.replace(" --no-open", ""));
+    let mut server = shell(folder, &script).stdout(Stdio::piped()).spawn().unwrap();
+    BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    shell(folder, &format!("kill -INT {}", server.id())).output().unwrap();
+    server.wait().unwrap().code().unwrap_or(-1)
 }
 
 /// The faults of one page, and how many blocks it ran.
@@ -89,6 +135,7 @@ fn run_page(page: &Path) -> (Vec<String>, usize) {
         let outcome = match info.split(' ').next() {
             Some("sow") => Some(check_ruleset(folder.path(), info, body)),
             Some("console") => Some(run_session(folder.path(), body)),
+            Some("sh") => Some(run_script(folder.path(), body)),
             _ => None,
         };
         blocks += usize::from(outcome.is_some());

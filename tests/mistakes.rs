@@ -1,6 +1,6 @@
 //! Plants one mistake at a time in the catalogue, and judges the diagnostics.
 //!
-//! A test run tries an even sample. `MISTAKES=all cargo test mistakes:: -- --nocapture` tries
+//! A run tries an even sample. `MISTAKES=all cargo test mistakes:: -- --ignored --nocapture` tries
 //! every one, and a number in place of `all` sets the size of the sample.
 
 use std::collections::{BTreeMap, HashSet};
@@ -147,6 +147,7 @@ struct Tally {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn one_mistake_gives_one_error_in_the_right_place() {
     let read = |name| std::fs::read_to_string(format!("{}/rulesets/{name}.sow", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let texts: Vec<(&str, String)> = Ruleset::catalogue().into_iter().map(|name| (name, read(name))).collect();

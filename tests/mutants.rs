@@ -129,11 +129,12 @@ fn mutate(game: &'static str, text: &str) -> Vec<Mutant> {
 }
 
 /// Whether `diff` tells a mutant from its original, under the first choices that bring the change into force.
-fn is_told_apart(folder: &Path, file: &str, game: &str, snapshot: &str, limits: &[&str]) -> bool {
+fn is_told_apart(folder: &Path, file: &str, game: &str, snapshot: &str) -> bool {
     for heading in snapshot.lines().filter_map(|line| line.split('#').next().unwrap().strip_prefix("rules")) {
         let choices = heading.trim().replace("under ", ":");
         let games = [format!("{game}{choices}"), format!("{file}{choices}")];
-        let output = common::sower_in(folder, &[&["diff", &games[0], &games[1], "--json"], limits].concat(), "");
+        let call = ["diff", &games[0], &games[1], "--json", "--positions", "2000", "--moves", "30000"];
+        let output = common::sower_in(folder, &call, "");
         // A choice that has been deleted leaves nothing to compare.
         if !output.stdout.is_empty() && output.json()["finding"] != "same-statements" {
             return output.json()["differ"] == true;
@@ -142,7 +143,9 @@ fn is_told_apart(folder: &Path, file: &str, game: &str, snapshot: &str, limits: 
     false
 }
 
-fn measure(limits: &[&str]) {
+#[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
+fn snapshots_catch_nineteen_mutants_in_twenty() {
     let read = |path: String| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let pinned = |game| read(format!("tests/snapshots/catalogue/{game}.snap"));
     let mut games = Ruleset::catalogue();
@@ -169,7 +172,7 @@ fn measure(limits: &[&str]) {
     // A mutant that does not compile under one of its variants has no verdict, and is left out.
     let judged: Vec<(&Mutant, &Value)> = mutants.iter().zip(results).filter(|it| !it.1["snapshot"].is_null()).collect();
     let differs = |(mutant, result): &&(&Mutant, &Value)| {
-        is_told_apart(folder.path(), result["game"].as_str().unwrap(), mutant.game, &pinned(mutant.game), limits)
+        is_told_apart(folder.path(), result["game"].as_str().unwrap(), mutant.game, &pinned(mutant.game))
     };
     let told: Vec<_> = judged.par_iter().filter(differs).collect();
     let missed: Vec<&Mutant> = told.iter().filter(|it| it.1["snapshot"] != "differs").map(|it| it.0).collect();
@@ -188,15 +191,4 @@ fn measure(limits: &[&str]) {
     );
     assert!(told.len() >= 500);
     assert!(missed.len() * 20 <= told.len());
-}
-
-#[test]
-fn snapshots_catch_nineteen_mutants_in_twenty() {
-    measure(&["--positions", "2000", "--moves", "30000"]);
-}
-
-#[test]
-#[ignore = "takes minutes, since each harmless mutant is searched to the default limits"]
-fn snapshots_catch_nineteen_mutants_in_twenty_at_the_default_limits() {
-    measure(&[]);
 }

@@ -123,6 +123,21 @@ def oware() -> None:
     print(f"oware: {len(rows)} games and the OGN sample")
 
 
+def saved_by_programs() -> None:
+    """Files exactly as Aualé and Aalina save them. Each Aualé game gives the scores at which it stopped."""
+    games = replay("oware", FOLDER / "oware-auale.ogn")
+    for game in games:
+        south, north = numbers(game["tags"]["Result"])
+        winner = None if south == north else int(north > south)
+        found = (game["error"], game["result"] and game["result"]["winner"], game["result"] is not None)
+        expect(f"Aualé's game {game['number']}", found, (None, winner, True))
+    expect("Aualé's games", len(games), 300)
+    lines = (FOLDER / "oware-bench.suite").read_text().splitlines()
+    for game, line in zip(replay("oware", FOLDER / "oware-bench.suite"), lines, strict=True):
+        expect(f"line {game['number']} of the suite", (game["error"], game["plies"]), (None, len(line.split()[-1])))
+    print(f"as saved: {len(games)} games of Aualé's and {len(lines)} lines of Aalina's")
+
+
 def kalah() -> None:
     lines, openings = table("kalah-perfect-lines.tsv"), table("kalah-6-6-rawlings.tsv")
     for row in lines:
@@ -173,7 +188,7 @@ def bao() -> None:
 
 
 def main() -> int:
-    for check in [toguz, misprints, playstrategy, oware, kalah, bao]:
+    for check in [toguz, misprints, playstrategy, oware, saved_by_programs, kalah, bao]:
         check()
     print(*FAILURES[:20], f"records: {len(FAILURES)} failed", sep="\n")
     return 1 if FAILURES else 0
