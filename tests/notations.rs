@@ -82,7 +82,8 @@ fn results_are_read_as_people_type_them() {
         "\nResult 1 – 0",
         "\n\nResult: 1-0",
         "\n\n1-0",
-        "\nScore 25 - 23",
+        "\nFinal score 25 - 23",
+        " (1-0)",
         "\nresult: South wins",
         "\n[Result \"1-0\"]",
     ];
@@ -98,6 +99,46 @@ fn results_are_read_as_people_type_them() {
     }
     let headed = games("oware", "Result 1-0\nF f\n\nResult 0-1\nA\n");
     assert_eq!(headed.iter().map(|game| &game["recorded_result"]).collect::<Vec<_>>(), ["1-0", "0-1"]);
+}
+
+#[test]
+fn a_score_is_checked_wherever_it_is_written() {
+    for text in
+        [format!("[Score \"40-8\"]\n{MAJORITY}"), format!("{MAJORITY}(0-1)"), format!("{MAJORITY}\n[Score \"40-8\"]")]
+    {
+        refused("oware", &text, None, "the board gives another");
+    }
+    good("oware", &format!("[Score \"+0.35\"]\n{MAJORITY}"));
+    assert_eq!(good("oware", "F f (0-0) C b\n[Annotator \"Ama\"]")["tags"], json!({ "Annotator": "Ama" }));
+}
+
+#[test]
+fn no_slip_of_layout_leaves_moves_unread_or_misread() {
+    for (game, text, why) in [
+        ("oware", "[Event \"x\"]\n1. F f; 2. F f;", "`;` begins a comment"),
+        ("oware", "1. F f {nice 2. F f {bad}", "not closed before the next"),
+        ("oware", "A a\nScore 0-0\nA a", "moves follow this result"),
+        ("toguz-kumalak", "1 7\n2 9\n3 1", "moves or the lines' numbers"),
+        ("kalah", "3. 6. 9. 1", "the numbers of moves"),
+        ("kalah", "3.", "there is no move here"),
+    ] {
+        refused(game, text, None, why);
+    }
+    refused("oware", "1. A a Score: level 2. Z z", Some(3), "`Score:` is not a move");
+    refused("oware", "1. C c 2. F f\n3. F a 4. B b", Some(5), "A6 is empty");
+    refused("oware", "South,moves,Column1,Column2\nAma,F,f,F", Some(3), "A6 is empty");
+    refused("kalah", "3 6 9 4-2", Some(4), "write `Result 4-2`");
+    unreadable("kalah", "id,moves,move 1,move 2\n1,3,6,9", "both a column `moves` and a column `move 1`");
+    for text in [
+        "1 F f\n2 C b",
+        "1. F f 2. C b\n3.\n4.",
+        "[Event \"x\"]\nF f ; a bad face\nC b",
+        "1. F {good, strong, sharp} f\n2. C {bad, weak, slow} b",
+        "% Smith, Jones, Accra\n% Owusu, Mensah, Tema\nF f C b",
+        "id,moves,,\n1,F f C b,,checked by Ama",
+    ] {
+        assert_eq!(good("oware", text)["plies"], 4, "{text}");
+    }
 }
 
 #[test]
@@ -170,7 +211,7 @@ fn pits_may_be_numbered_from_each_side() {
 fn north_may_be_numbered_in_sowing_order() {
     let output = replay("oware", "A3 B1 A6 B4", &["--notation", "sowing-order", "--json"]);
     assert_eq!(output.json()["games"][0]["rows"], json!([[5, 5, 1, 6, 5, 0], [6, 7, 0, 6, 6, 1]]));
-    assert!(replay("oware", "A3 B1 A6 B4", &[]).stderr.contains("`--notation sowing-order`"));
+    assert!(replay("oware", "A3 B1 A6 B4", &[]).stderr.contains("--notation sowing-order`"));
     assert_eq!(replay("oware", "A3 B1 A6 B4", &["--notation", "sower"]).stderr, "");
 }
 
@@ -233,6 +274,13 @@ fn a_record_keeps_its_notes_when_it_is_converted() {
     let written = replay("oware", text, &["--record"]).stdout;
     assert!(written.contains("[Event \"Club\"]\n[Result \"0-1\"]\n"), "{written}");
     assert!(written.ends_with("\n{first} 1. A6! B1 {why?} (1... a) # see p. 4\n2. A3 $1\n"), "{written}");
+    assert_eq!(replay("oware", &written, &["--record"]).stdout, written);
+
+    let text = "[Game \"Final\"]\n[End \"21:30\"]\n[Score \"20-28\"]\nF\n(1)\nf";
+    let written = replay("oware", text, &["--record"]).stdout;
+    for kept in ["[FormerGame \"Final\"]", "[FormerEnd \"21:30\"]", "[Score \"20-28\"]", "A6 {(1)} B1"] {
+        assert!(written.contains(kept), "{written}");
+    }
     assert_eq!(replay("oware", &written, &["--record"]).stdout, written);
 }
 

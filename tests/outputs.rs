@@ -119,6 +119,7 @@ fn a_file_has_the_format_that_its_name_asks_for() {
     for call in [
         "figure my.sow -o fig.png",
         "figure oware -o other.sow",
+        "figure oware -o club.pgn",
         "audit my.sow -o b.pdf",
         "audit my.sow --json -o b.html",
         "simulate my.sow --shard 1/2 -o 1.csv",
@@ -130,7 +131,7 @@ fn a_file_has_the_format_that_its_name_asks_for() {
     assert_eq!(names(folder.path()), before);
 }
 
-const ANNOTATED: &str = "[Event \"Club night\"]\n\n1. A3! {bold} B3 {hasty} ; said Kofi\n";
+const ANNOTATED: &str = "[Sower \"1\"]\n[Event \"Club night\"]\n\n1. A3! {bold} B3 {hasty} ; said Kofi\n";
 const RESUME: &str = "play oware --opponent human --resume g --save g";
 
 #[test]
@@ -149,11 +150,22 @@ fn a_resumed_game_keeps_its_tags_and_comments() {
 }
 
 #[test]
-fn a_record_in_another_notation_is_not_saved_over() {
-    let folder = folder(&[("g", "1. C {bold} d")]);
-    let output = run(folder.path(), RESUME, "A1\n");
-    assert!(output.status == 2 && output.stderr.contains("is in ogn notation"), "{output:?}");
-    assert_eq!(read(folder.path(), "g"), "1. C {bold} d");
+fn a_record_that_saving_would_alter_is_not_saved_over() {
+    for record in [&b"1. C {bold} d"[..], b"Club night\nid,moves\n1,A3 B3", b"[Sower \"1\"]\n[South \"M\x9Fller\"]\nA3"]
+    {
+        let folder = folder(&[]);
+        fs::write(folder.path().join("g"), record).unwrap();
+        let output = run(folder.path(), RESUME, "A1\n");
+        assert!(output.status == 2 && output.stderr.contains("save to a new file"), "{output:?}");
+        assert_eq!(fs::read(folder.path().join("g")).unwrap(), record);
+    }
+}
+
+#[test]
+fn a_finished_shard_is_replaced_only_by_the_same_part() {
+    let folder = rulesets();
+    let status = |more: &str| run(folder.path(), &format!("simulate my.sow --games 4 -o 1.json {more}"), "").status;
+    assert_eq!(["--shard 1/2", "--shard 2/2 --seed 1", "--shard 1/2 --seed 1"].map(status), [0, 2, 0]);
 }
 
 #[test]
@@ -219,7 +231,7 @@ fn a_stopped_shard_says_what_remains_and_is_not_merged_or_overwritten() {
     let other_part = ENDLESS.replace("1/2", "2/2");
     assert!(run(folder.path(), &format!("{other_part} -o 1.json"), "").stderr.contains("holds shard 1/2"));
     assert!(
-        run(folder.path(), "simulate oware --shard 1/2 -o 1.json", "").stderr.contains("a stopped shard of another")
+        run(folder.path(), "simulate oware --shard 1/2 -o 1.json", "").stderr.contains("stopped shard 1/2 of another")
     );
 }
 

@@ -216,8 +216,14 @@ fn a_reading_that_a_parent_gains_does_not_fail_a_snapshot() {
 }
 
 #[test]
+fn a_reading_still_cannot_take_the_name_of_a_parents_param() {
+    let refusal = Ruleset::parse("my.sow", "extends \"kalah\"\nreading seeds { few { }; many { } }").unwrap_err();
+    assert!(refusal.to_string().contains("both called `seeds`"), "{refusal}");
+}
+
+#[test]
 fn a_ruleset_in_windows_1252_keeps_its_french_quotes() {
     let folder = folder(&[]);
-    std::fs::write(folder.path().join("my.sow"), b"game \xABWari\xBB\nextends \xABwari\xBB\n").unwrap();
+    std::fs::write(folder.path().join("my.sow"), b"\xEF\xBB\xBFgame \xABWari\xBB\nextends \xABwari\xBB\n").unwrap();
     assert_eq!(Ruleset::load(folder.path().join("my.sow").to_str().unwrap()).unwrap().title(), "Wari");
 }

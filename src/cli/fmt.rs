@@ -11,7 +11,7 @@ use crate::catalogue::Everywhere;
 use crate::compile::Document;
 use crate::diagnostic::Diagnostic;
 use crate::files::encoding::encode_like;
-use crate::files::{self, Depth, Destination};
+use crate::files::{self, Destination};
 use crate::{Error, limits, syntax, text};
 
 /// Give rulesets the usual layout, keeping every comment
@@ -29,15 +29,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Answer {
-    let mut paths = Vec::new();
-    for path in &arguments.paths {
-        match path.is_dir() {
-            true => paths.extend(files::in_folder(path, "sow", Depth::FolderOnly)?),
-            false => paths.push(path.clone()),
-        }
-    }
     let mut all_well = true;
-    for path in paths {
+    for path in files::with_folders_opened(&arguments.paths, "sow")? {
         all_well &= format_file(&path, arguments.check)?;
     }
     Ok(all_well)

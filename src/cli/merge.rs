@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Answer;
 use super::output::Failure;
-use crate::files::{self, Depth};
+use crate::files;
 use crate::study::simulate::shard::{self, Merger, Shard};
 
 /// Add up the shards of a simulation, and report it as one run would
@@ -24,15 +24,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Answer {
-    let mut paths = Vec::new();
-    for path in &arguments.shards {
-        match path.is_dir() {
-            true => paths.extend(files::in_folder(path, "json", Depth::FolderOnly)?),
-            false => paths.push(path.clone()),
-        }
-    }
     let mut merger: Option<Merger> = None;
-    for path in &paths {
+    for path in &files::with_folders_opened(&arguments.shards, "json")? {
         let (source, shard) = (path.display().to_string(), read(path)?);
         match &mut merger {
             Some(merger) => merger.add(&source, &shard).map_err(Failure::Usage)?,

@@ -87,10 +87,7 @@ pub fn run(arguments: &Arguments) -> Answer {
             _ => {}
         }
         if let Some(rival) = checked.also_reads_in.filter(|_| !std::mem::replace(&mut has_named_rival, true)) {
-            note(format!(
-                "warning: game {number} was read with row B numbered from South's left. If North's pits are numbered \
-                 as they are sown, the board differs: give `--notation {rival}`, or else `--notation sower`"
-            ));
+            warn_of_rival_notation(&format!("game {number}"), rival);
         }
         if arguments.step && !step(&replayed, &mut pauses)? {
             return Ok(failed == 0 && checked.ok);
@@ -116,6 +113,14 @@ pub fn run(arguments: &Arguments) -> Answer {
         say(format!("{count} games: {} ok, {failed} failed", count - failed))?;
     }
     Ok(failed == 0)
+}
+
+pub fn warn_of_rival_notation(game: &str, rival: &str) {
+    note(format!(
+        "warning: {game} was read with row B numbered from South's left. If North's pits are numbered as they \
+         are sown, the board differs. Say which with the tag `[Notation \"{rival}\"]` or `[Notation \"sower\"]`, \
+         or with `sower replay --notation {rival}`"
+    ));
 }
 
 fn summary(checked: &Checked) -> String {

@@ -92,6 +92,11 @@ fn selections_for<'d>(document: &'d Document, depth: usize, selections: &'d [Sel
     wanted
 }
 
+/// Whether `other` is an ancestor's reading or choice with the name of `node`. Ancestors are the later files.
+fn is_hidden_by(other: &Alternative, node: &Node) -> bool {
+    other.name == node.name && other.span.file > node.span.file && other.kind != "param"
+}
+
 fn via(node: &Node) -> Via {
     Via { keyword: node.keyword(), name: node.name.clone() }
 }
@@ -127,7 +132,7 @@ impl Assembler<'_> {
 
     fn offer(&mut self, node: &Node, options: Vec<String>, chosen: Option<String>) {
         let alternatives = &mut self.assembled.alternatives;
-        alternatives.retain(|inherited| inherited.name != node.name || inherited.span.file == node.span.file);
+        alternatives.retain(|other| !is_hidden_by(other, node));
         if let Some(first) = alternatives.iter().find(|first| first.name == node.name && first.span != node.span) {
             let message = format!("two things to choose are both called `{}`", node.name);
             self.diagnostics
@@ -165,7 +170,7 @@ impl Assembler<'_> {
                 node.tokens = tokens.into();
             }
             let chosen = node.tokens.get(..1).map(spell);
-            alternatives.retain(|inherited| inherited.name != node.name || inherited.span.file <= node.span.file);
+            alternatives.retain(|other| !is_hidden_by(other, node));
             alternatives.push(Alternative {
                 kind: "param",
                 name: node.name.clone(),

@@ -8,6 +8,8 @@ use crate::diagnostic::Source;
 
 /// The text, and the encoding that it was in.
 fn text_of(bytes: &[u8]) -> (String, &'static Encoding) {
+    // Editors put the mark of UTF-8 before text that is not, so it does not settle the encoding.
+    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
     let guess = match bytes {
         // The first release read UTF-16 that has no byte-order mark, which chardetng does not.
         [1..=127, 0, ..] => UTF_16LE,

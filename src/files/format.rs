@@ -90,7 +90,7 @@ impl Format {
             Self::Html => ("HTML", &["html", "htm"]),
             Self::Json => ("JSON", &["json"]),
             Self::Svg => ("SVG", &["svg"]),
-            Self::SavedGame => ("a saved game", &["game"]),
+            Self::SavedGame => ("a saved game", &["game", "pgn"]),
         }
     }
 

@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use destination::{Destination, create, stop_writing};
-pub use search::{Depth, in_folder};
+pub use search::{Depth, in_folder, with_folders_opened};
 
 use crate::Error;
 use crate::diagnostic::Source;

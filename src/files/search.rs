@@ -39,3 +39,11 @@ pub fn in_folder(folder: &Path, ending: &str, depth: Depth) -> Result<Vec<PathBu
         false => Ok(found),
     }
 }
+
+/// These paths, with each folder replaced by its own files that have this ending.
+pub fn with_folders_opened(paths: &[PathBuf], ending: &str) -> Result<Vec<PathBuf>, Error> {
+    let open = |path: &PathBuf| {
+        if path.is_dir() { in_folder(path, ending, Depth::FolderOnly) } else { Ok(vec![path.clone()]) }
+    };
+    Ok(paths.iter().map(open).collect::<Result<Vec<_>, _>>()?.concat())
+}

@@ -81,7 +81,8 @@ impl Checker {
         };
         let before = records.len();
         for mut record in std::mem::take(records) {
-            let is_bare = record.tags.is_empty() && record.boards.is_empty() && record.mistake.is_none();
+            let is_bare =
+                record.tags.is_empty() && !record.is_numbered && record.boards.is_empty() && record.mistake.is_none();
             let lines = if is_bare { record.lines() } else { Vec::new() };
             if !(2..=record::GAMES.saturating_sub(records.len())).contains(&lines.len()) {
                 records.push(record);
@@ -192,7 +193,7 @@ impl Checker {
     }
 
     /// Sower's names count North's pits from South's left, where most sources count them as they are sown.
-    fn rival_notation(&self, record: &Record, replayed: &Replayed) -> Option<Notation> {
+    pub fn rival_notation(&self, record: &Record, replayed: &Replayed) -> Option<Notation> {
         let is_guessed = self.options.notation.is_none() && replayed.notation == Notation::Sower;
         let end = (is_guessed && replayed.mistake.is_none()).then(|| self.read_in(record, Notation::SowingOrder))??;
         (end.state != replayed.game.state).then_some(Notation::SowingOrder)

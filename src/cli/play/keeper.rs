@@ -1,14 +1,12 @@
 //! Keeps the record of a game up to date in its file.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::cli::output::note;
-use crate::diagnostic::Source;
 use crate::files::Destination;
 use crate::files::format::Format;
-use crate::notation::record::{Notation, Scoresheet};
+use crate::notation::record::Scoresheet;
 use crate::{Error, Game};
 
 /// Between quick moves of the computer, play goes on for this many times as long as a save took
@@ -17,9 +15,8 @@ const PLAY_PER_SAVE: u32 = 10;
 
 /// The file that a game was taken up from.
 pub struct Resumed {
-    pub source: Arc<Source>,
-    pub notation: Notation,
-    /// That file as it was when it was read, or why it cannot be written.
+    pub path: PathBuf,
+    /// That file as it was when it was read, or why it must not be written.
     pub destination: Result<Destination, Error>,
 }
 
@@ -50,15 +47,9 @@ impl Keeper {
     }
 
     fn destination_for(&self, path: &Path) -> Result<Destination, Error> {
-        let is_it = |resumed: &&Resumed| resumed.source.path == path.canonicalize().ok();
-        match self.resumed.as_ref().filter(is_it) {
+        match self.resumed.as_ref().filter(|resumed| path.canonicalize().is_ok_and(|path| path == resumed.path)) {
+            Some(resumed) => resumed.destination.clone(),
             None => Format::for_name(path, &[Format::SavedGame]).and_then(|_| Destination::unused(path)),
-            Some(Resumed { notation: Notation::Sower, destination, .. }) => destination.clone(),
-            Some(Resumed { notation, source, .. }) => Err(Error::File(format!(
-                "{} is in {} notation, and a saved game would replace that with Sower's; name a new file",
-                source.name,
-                notation.name()
-            ))),
         }
     }
 

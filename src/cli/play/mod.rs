@@ -6,18 +6,18 @@ mod table;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use keeper::{Keeper, Resumed};
 
 use super::Answer;
 use super::output::{Failure, note, warn_of_encoding};
-use super::replay::SAME_END;
+use super::replay::{SAME_END, warn_of_rival_notation};
 use super::start::Position;
 use crate::files::{self, Destination};
-use crate::notation::record::{self, Scoresheet};
+use crate::notation::record::{self, Options, Scoresheet};
 use crate::players::Strategy;
+use crate::study::replay::Checker;
 use crate::text::counted;
 use crate::{Error, Game, Ruleset};
 
@@ -107,12 +107,24 @@ pub fn run(arguments: &Arguments) -> Answer {
 fn resume(ruleset: &Ruleset, path: &Path) -> Result<(Game, Keeper), Error> {
     // Taken before the reading, so that no change made after it can be written over.
     let destination = Destination::new(path, []);
-    let source = Arc::new(files::read(path, record::FILE_BYTES)?);
+    let source = files::read(path, record::FILE_BYTES)?;
     warn_of_encoding(&source);
-    let (replayed, scoresheet) = record::read(ruleset, &source)?;
+    let start = Game::new(ruleset)?;
+    let (record, replayed) = record::read(&start, &source)?;
     if let Some(difference) = &replayed.other_rules {
         note(format!("note: {difference}, but {SAME_END}"));
     }
-    let resumed = Resumed { source: source.clone(), notation: replayed.notation, destination };
-    Ok((replayed.game, Keeper::new(scoresheet, Some(resumed))))
+    if let Some(rival) = Checker::new(start, Options::default()).rival_notation(&record, &replayed) {
+        warn_of_rival_notation(&source.name, rival.name());
+    }
+    let refusal = match (record.tag("Sower"), source.guessed_encoding) {
+        (None, _) => Some("is not in the form of Sower's saved games, and saving would rewrite it"),
+        (_, Some(_)) => Some("is not Unicode, and saving might change its letters"),
+        _ => None,
+    };
+    let destination =
+        refusal.map_or(destination, |why| Err(Error::File(format!("{} {why}; save to a new file", source.name))));
+    let resumed = source.path.clone().map(|path| Resumed { path, destination });
+    let keeper = Keeper::new(Scoresheet::of_record(&record, &replayed), resumed);
+    Ok((replayed.game, keeper))
 }

@@ -4,6 +4,7 @@
 //! moves, in whichever notation the ruleset declares, and checks what it says of them.
 
 mod bao;
+mod doubts;
 mod fingerprint;
 mod notations;
 mod play;
@@ -21,7 +22,7 @@ pub use write::{Scoresheet, example};
 use crate::diagnostic::Source;
 use crate::engine::Rules;
 use crate::files::format;
-use crate::{Error, Game, Ruleset};
+use crate::{Error, Game};
 
 /// Bytes in one file of records.
 pub const FILE_BYTES: usize = 16 << 20;
@@ -85,6 +86,8 @@ pub struct Record<'t> {
     pub comments: Vec<Word<'t>>,
     /// The result that stands, with no label, where the next move would.
     closing: Option<Word<'t>>,
+    /// It numbers its moves, so its lines cannot be games of their own.
+    pub is_numbered: bool,
     /// It is a line of one of Aalina's test suites.
     pub is_suite_line: bool,
     /// The first thing in it that could not be read.
@@ -100,6 +103,7 @@ impl<'t> Record<'t> {
             boards: Vec::new(),
             comments: Vec::new(),
             closing: None,
+            is_numbered: false,
             is_suite_line: false,
             mistake: None,
         }
@@ -159,21 +163,21 @@ pub fn split<'t>(source: &'t Source, rules: &Rules, by_line: bool) -> Result<Vec
         _ => table::read(text, rules).unwrap_or_else(scanned),
     };
     let records = records.and_then(|all| if all.is_empty() { Err("it holds no game".into()) } else { Ok(all) });
-    records.map_err(|why| Error::File(format!("cannot read {}: {why}", source.name)))
+    let mut records = records.map_err(|why| Error::File(format!("cannot read {}: {why}", source.name)))?;
+    records.iter_mut().for_each(|record| doubts::examine(record, rules));
+    Ok(records)
 }
 
-/// The one game of a file, played to its last move, and its scoresheet.
-pub fn read<'t>(ruleset: &Ruleset, source: &'t Source) -> Result<(Replayed<'t>, Scoresheet), Error> {
-    let start = Game::new(ruleset)?;
-    let records = split(source, start.rules(), false)?;
-    let [record] = &records[..] else {
-        return Err(Error::File(format!("{} holds {} games, and one is wanted", source.name, records.len())));
-    };
-    let replayed = play(record, &start, &Options::default());
-    let Some(Mistake { at, message, written }) = replayed.mistake else {
-        let scoresheet = Scoresheet::of_record(record, &replayed);
-        return Ok((replayed, scoresheet));
-    };
+/// The one game of a file, and that game played to its last move.
+pub fn read<'t>(start: &Game, source: &'t Source) -> Result<(Record<'t>, Replayed<'t>), Error> {
+    let mut records = split(source, start.rules(), false)?;
+    if let Some(second) = records.get(1) {
+        let (name, line) = (&source.name, second.at.line);
+        return Err(Error::File(format!("{name} must hold one game, but a second begins at line {line}")));
+    }
+    let record = records.remove(0);
+    let replayed = play(&record, start, &Options::default());
+    let Some(Mistake { at, message, written }) = replayed.mistake else { return Ok((record, replayed)) };
     let message = format!("{}:{}:{}: {message}", source.name, at.line, at.column);
     Err(if written.is_some() { Error::IllegalMove(message) } else { Error::File(message) })
 }

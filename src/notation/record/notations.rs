@@ -247,7 +247,10 @@ impl Notation {
         let board = &rules.board;
         let plain = |place: Place| Meaning { name: place_name(board, place), ..Meaning::default() };
         let misspelt = || {
-            format!("{} is not a move in {} notation, which writes `{}`", quoted(written), self.name(), self.sample())
+            let is_foreign = word.contains(|letter: char| letter.is_alphabetic() && !letter.is_ascii());
+            let (name, sample, hint) =
+                (self.name(), self.sample(), if is_foreign { " with plain Latin letters" } else { "" });
+            format!("{} is not a move in {name} notation, which writes `{sample}`{hint}", quoted(written))
         };
         let off_board = || format!("{} names a pit that a row of {} does not have", quoted(written), board.columns);
         let meaning = match self {

@@ -58,7 +58,7 @@ pub fn play<'t>(record: &Record<'t>, start: &Game, options: &Options) -> Replaye
         result: record.tag("Result").map(|tag| tag.value.clone()).filter(|result| result != "*"),
         unswept: None,
     };
-    let unproved = difference.clone().filter(|_| !options.other_rules && record.tag("End").is_none());
+    let unproved = difference.clone().filter(|_| !options.other_rules && !has_end_to_reach(record));
     if let Some(mistake) = fingerprint::check_version(record).err().or(record.mistake.clone()).or(unproved) {
         return begun(start, Notation::Sower, Some(mistake));
     }
@@ -81,6 +81,11 @@ pub fn play<'t>(record: &Record<'t>, start: &Game, options: &Options) -> Replaye
         None => {}
     }
     replayed
+}
+
+/// The `End` of an undecided game means nothing.
+fn has_end_to_reach(record: &Record) -> bool {
+    record.tag("End").is_some() && record.tag("Result").is_none_or(|result| result.value != "undecided")
 }
 
 /// Plays the record in each notation, and keeps the one that holds or else gets furthest.
@@ -152,9 +157,9 @@ fn candidates(record: &Record, game: &Game, options: &Options) -> Result<Vec<Not
     Ok(declared)
 }
 
-/// What any rules can say of a position: its seeds, whose turn it is, and whether the game is over.
-/// The rest of its text is made of the names of rules and marks, which a rewording may change.
-fn outline(position: &str) -> Vec<&str> {
+/// The parts of a position's text that are compared when the rules have changed: the seeds, the
+/// round, and the turn of an unfinished game. The other parts name rules and marks, which may be renamed.
+fn seeds_and_turn(position: &str) -> Vec<&str> {
     let is_over = position.contains("game.result=");
     let parts = position.split_whitespace().enumerate().filter(|&(index, part)| match index {
         0 | 1 => true,
@@ -167,7 +172,7 @@ fn outline(position: &str) -> Vec<&str> {
 impl<'t> Replayed<'t> {
     fn follow(&mut self, record: &Record<'t>) -> Result<(), Mistake> {
         let shows_marks = record.moves.iter().any(|word| self.notation.shows_mark(word.text));
-        let must_only_reach_end = self.other_rules.is_some() && record.tag("End").is_some();
+        let must_only_reach_end = self.other_rules.is_some() && has_end_to_reach(record);
         let checks = if must_only_reach_end { Checks::None } else { Checks::All { shows_marks } };
         let mut boards = record.boards.iter().peekable();
         let mut closing = record.closing;
@@ -175,12 +180,19 @@ impl<'t> Replayed<'t> {
             while let Some(board) = boards.next_if(|board| board.at.offset < word.at.offset) {
                 self.check_board(board)?;
             }
-            if number == record.moves.len() && closing.is_none() && self.is_result(word) {
+            let could_be_result = number == record.moves.len()
+                && closing.is_none()
+                && !self.moves.is_empty()
+                && results::ends_moves(word.text);
+            if could_be_result && (self.game.outcome().is_some() || results::gives(word.text, &self.game.stores())) {
                 results::check(word.text, &self.game, self.unswept.as_deref())
                     .map_err(|why| Mistake::new(word.at, why))?;
                 (closing, self.result) = (Some(word), Some(word.text.into()));
-            } else {
-                self.play_word(word, checks)?;
+            } else if let Err(mut mistake) = self.play_word(word, checks) {
+                if could_be_result {
+                    mistake.message += &format!("; if this is the score, write `Result {}`", word.text);
+                }
+                return Err(mistake);
             }
         }
         boards.try_for_each(|board| self.check_board(board))?;
@@ -193,12 +205,6 @@ impl<'t> Replayed<'t> {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Whether a last word such as `5-7` is the score, although its numbers could be pits.
-    fn is_result(&self, word: Word) -> bool {
-        let is_score = || self.game.outcome().is_some() || results::gives(word.text, &self.game.stores());
-        results::ends_moves(word.text) && !self.moves.is_empty() && is_score()
     }
 
     fn play_word(&mut self, word: Word<'t>, checks: Checks) -> Result<(), Mistake> {
@@ -254,7 +260,7 @@ impl<'t> Replayed<'t> {
             return Ok(());
         }
         let message = format!(
-            "the moves lead to `{}`, and not to this position; if it begins another game, end the one before it with `*`",
+            "the moves lead to `{}`, and not to this position; if it begins another game, number that game from `1.`",
             game.position()
         );
         Err(Mistake::new(tag.at, message))
@@ -263,14 +269,18 @@ impl<'t> Replayed<'t> {
     fn check_end(&self, record: &Record) -> Result<(), Mistake> {
         let game = &self.game;
         // Where an undecided move is given up depends on how a release counts its work.
-        let is_undecided = game.outcome().is_some_and(|outcome| outcome.kind == OutcomeKind::Undecided);
+        let is_undecided = game.outcome().is_some_and(|outcome| outcome.kind == OutcomeKind::Undecided)
+            && !(self.other_rules.is_some() && has_end_to_reach(record));
         let shows_end = record.tag("Sower").is_some() && !is_undecided;
-        for tag in record.tags.iter().filter(|tag| tag.is("Result") || (shows_end && tag.is("Score"))) {
+        // Other programs may mean something else by `Score`, such as the value of a position.
+        let is_score =
+            |tag: &Tag| tag.is("Score") && !is_undecided && (shows_end || results::ends_moves(tag.value.trim()));
+        for tag in record.tags.iter().filter(|tag| tag.is("Result") || is_score(tag)) {
             results::check(&tag.value, game, self.unswept.as_deref()).map_err(|why| Mistake::new(tag.at, why))?;
         }
         let Some(tag) = record.tag("End").filter(|_| shows_end) else { return Ok(()) };
         let reached = game.position();
-        let is_same_board = self.other_rules.is_some() && outline(&tag.value) == outline(&reached);
+        let is_same_board = self.other_rules.is_some() && seeds_and_turn(&tag.value) == seeds_and_turn(&reached);
         if is_same_board || position_in(tag, game).is_ok_and(|end| end.state == game.state) {
             return Ok(());
         }

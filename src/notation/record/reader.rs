@@ -192,20 +192,29 @@ impl<'t> Reader<'t> {
             .then(|| self.since(start))
     }
 
-    /// `Result 1-0`, `Score: 25 - 23`, `Result: south wins`. Gives what follows the label.
+    /// `Result 1-0`, `Final score: 25 - 23`, `Result: south wins`. Gives what follows the label.
     pub fn labelled_result(&mut self) -> Option<Word<'t>> {
         let mut ahead = self.clone();
-        let label = ahead.take_while(|character| character.is_ascii_alphabetic());
-        ["result", "score"].iter().find(|known| label.eq_ignore_ascii_case(known))?;
+        let label = |ahead: &mut Self, words: &[&str]| {
+            let label = ahead.take_while(|character| character.is_ascii_alphabetic());
+            ahead.take_while(is_blank);
+            words.iter().any(|word| label.eq_ignore_ascii_case(word))
+        };
+        ahead.attempt(|ahead| label(ahead, &["final"]));
+        label(&mut ahead, &["result", "score"]).then_some(())?;
+        ahead.eat(|character| character == ':');
         ahead.take_while(is_blank);
-        let has_colon = ahead.eat(|character| character == ':');
-        let is_spaced = !ahead.take_while(is_blank).is_empty();
-        let mut line = ahead.clone();
+        let mut words = ahead.clone();
         let mut result = ahead.decimal_draw().unwrap_or_else(|| ahead.word());
         if !results::ends_moves(result.text) {
-            // A ruleset may call a move `score`, or `score:3`.
-            (has_colon && is_spaced).then_some(())?;
-            (result, ahead) = (line.rest_of_line(), line);
+            // A verdict is three words at most: `player 3 wins`.
+            let start = words.at;
+            let ends_verdict = |_| {
+                words.take_while(is_blank);
+                !words.unspaced().is_empty() && results::is_verdict(words.since(start).text)
+            };
+            (0..3).any(ends_verdict).then_some(())?;
+            (result, ahead) = (words.since(start), words);
         }
         *self = ahead;
         Some(result)

@@ -45,6 +45,12 @@ pub fn ends_moves(word: &str) -> bool {
     word == "*" || (word.starts_with(char::is_numeric) && is_result(&plain(word)))
 }
 
+/// Whether a text says in words how a game ended.
+pub fn is_verdict(text: &str) -> bool {
+    let text = canonical(text);
+    text.ends_with(" wins") || WORDS.iter().any(|word| word.0 == text)
+}
+
 /// Whether a result gives the players' scores, rather than only who won.
 pub fn gives_scores(result: &str) -> bool {
     let result = plain(result);

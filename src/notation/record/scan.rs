@@ -56,16 +56,31 @@ impl<'t> TagGroup<'t> {
                 break;
             }
         }
-        if ahead.peek() == Some('{') && ahead.aside() {
-            ahead.skip_space();
+        Self { tags, then: Sequel::at(ahead) }
+    }
+}
+
+impl Sequel {
+    fn at(mut reader: Reader) -> Self {
+        match reader.peek() {
+            Some('{') => _ = reader.aside(),
+            Some('#' | '%' | ';') => _ = reader.rest_of_line(),
+            _ => {}
         }
-        let then = match (ahead.peek(), ahead.move_number()) {
-            (None | Some('['), _) => Sequel::NoMoves,
-            (_, Some(("1", false))) => Sequel::MoveOne,
-            (_, Some(_)) => Sequel::LaterMove,
-            (_, None) => Sequel::UnnumberedMove,
-        };
-        Self { tags, then }
+        reader.skip_space();
+        match (reader.peek(), reader.move_number()) {
+            (None | Some('['), _) => Self::NoMoves,
+            (_, Some(("1", false))) => Self::MoveOne,
+            (_, Some(_)) => Self::LaterMove,
+            (_, None) => Self::UnnumberedMove,
+        }
+    }
+
+    /// Whether more moves of the same game seem to follow here, with no blank line before them.
+    fn goes_on(mut reader: Reader) -> bool {
+        reader.skip_space() < 2
+            && reader.clone().labelled_result().is_none()
+            && matches!(Self::at(reader), Self::LaterMove | Self::UnnumberedMove)
     }
 }
 
@@ -133,7 +148,11 @@ impl<'t> Games<'t> {
             // In a list of games that each begin from a position, the numbering need not start at 1.
             ([first, ..], _) if begins_so(first) && (after_blank_line || !first.is_position()) => false,
             ([first, ..], Sequel::LaterMove) if self.numbered => !after_blank_line || first.is_position(),
-            ([only], Sequel::NoMoves) => only.is_position() || (only.is("Result") && record.tag("Result").is_none()),
+            ([only], Sequel::NoMoves) if only.is_position() => true,
+            ([only], Sequel::NoMoves) if only.is("Result") => record.tag("Result").is_none(),
+            (tags, Sequel::NoMoves) => {
+                !after_blank_line && tags.iter().all(|tag| !tag.is("Sower") && record.tag(tag.name).is_none())
+            }
             ([only], _) => self.open && only.is_position(),
             _ => false,
         }
@@ -166,7 +185,7 @@ impl<'t> Games<'t> {
     /// Reads to the end of `reader`'s text.
     pub fn scan(&mut self, mut reader: Reader<'t>, by_line: bool) -> Result<(), String> {
         let is_bare = |record: &Record| record.tags.is_empty() && !record.moves.is_empty();
-        let mut follows_number = false;
+        let mut latest_number = None;
         loop {
             let breaks = reader.skip_space();
             let (at, Some(character)) = (reader.at, reader.peek()) else { return Ok(()) };
@@ -177,10 +196,10 @@ impl<'t> Games<'t> {
             {
                 self.close();
             }
-            let is_after_number = std::mem::take(&mut follows_number);
+            let number_before = latest_number.take();
             match character {
                 '[' => self.tag(&mut reader, breaks > 1)?,
-                '{' | '(' if reader.aside() => self.comment(reader.since(at))?,
+                '{' | '(' if reader.aside() => self.aside(reader.since(at), &reader)?,
                 '{' | '(' => self.current(at)?.report(at, format!("this `{character}` is never closed")),
                 // In a bare list a semicolon parts moves, where PGN begins a comment with it.
                 ',' | ';' if character == ',' || self.bounded || self.is(is_bare) => drop(reader.bump()),
@@ -191,19 +210,33 @@ impl<'t> Games<'t> {
                 }
                 _ => {
                     if let Some(result) = reader.labelled_result() {
-                        self.labelled_result(result)?;
+                        self.labelled_result(result, !by_line && Sequel::goes_on(reader.clone()))?;
                     } else if let Some(position) = reader.suite_position() {
                         self.suite_line(position)?;
                     } else if let Some(draw) = reader.decimal_draw() {
                         self.closing_result(draw)?;
                     } else if let Some((digits, second)) = reader.move_number() {
                         self.number(at, digits == "1" && !second)?;
-                        follows_number = true;
+                        latest_number = digits.parse::<u64>().ok();
+                        // A blank score sheet has numbers with no moves, but it does not skip any.
+                        if number_before.zip(latest_number).is_some_and(|(before, now)| now.abs_diff(before) > 1) {
+                            self.current(at)?.report(at, "full stops make these the numbers of moves, and not moves");
+                        }
                     } else {
-                        self.word(reader.word(), is_after_number)?;
+                        self.word(reader.word(), number_before.is_some())?;
                     }
                 }
             }
+        }
+    }
+
+    /// A comment or a variation, unless it is a result in brackets after the last move.
+    fn aside(&mut self, aside: Word<'t>, after: &Reader<'t>) -> Result<(), String> {
+        let inside = aside.text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+        let is_last = || self.is(|record| !record.moves.is_empty()) && !Sequel::goes_on(after.clone());
+        match inside.filter(|text| results::ends_moves(text) && is_last()) {
+            Some(text) => self.add_tag(Tag::result(Word { text, ..aside })),
+            None => self.comment(aside),
         }
     }
 
@@ -224,8 +257,11 @@ impl<'t> Games<'t> {
         let numbered = std::mem::replace(&mut self.numbered, true);
         let record = self.current(at)?;
         if !numbered && !record.moves.is_empty() {
-            record.report(at, "a full stop makes this a move's number, but the moves before it are not numbered");
+            let message = "this is a move's number, but what comes before it is not numbered; \
+                if that is a title, put it in `{ }`";
+            record.report(at, message);
         }
+        record.is_numbered = true;
         Ok(())
     }
 
@@ -253,13 +289,13 @@ impl<'t> Games<'t> {
     }
 
     fn closing_result(&mut self, word: Word<'t>) -> Result<(), String> {
-        let is_headed_only = |record: &Record| record.moves.is_empty() && record.tags.is_empty();
+        let is_empty = |record: &Record| record.moves.is_empty() && record.tags.is_empty();
         let has_no_result = |record: &Record| !record.moves.is_empty() && record.tag("Result").is_none();
         // A result on a line of its own, after a blank one, is still that of the game before it.
         self.open |=
             word.text != "*" && self.records.last().is_some_and(|last| has_no_result(last) && last.closing.is_none());
         let record = self.current(word.at)?;
-        if word.text != "*" && is_headed_only(record) {
+        if word.text != "*" && is_empty(record) {
             record.report(word.at, format!("{} reads as a result, but no moves come before it", quoted(word.text)));
         }
         record.closing = Some(word);
@@ -271,7 +307,7 @@ impl<'t> Games<'t> {
     }
 
     /// `Result 1-0` stands after its game, or else at the head of the next.
-    fn labelled_result(&mut self, word: Word<'t>) -> Result<(), String> {
+    fn labelled_result(&mut self, word: Word<'t>, has_moves_after: bool) -> Result<(), String> {
         let follows_moves = self.records.last().is_some_and(|record| !record.moves.is_empty());
         let heads_games =
             |record: &Record| record.tag("Result").is_some_and(|tag| tag.at.offset < record.moves[0].at.offset);
@@ -281,7 +317,11 @@ impl<'t> Games<'t> {
             self.numbered = false;
         }
         self.add_tag(Tag::result(word))?;
-        if ends_game {
+        if ends_game && has_moves_after {
+            let message = "moves follow this result; leave a blank line if they are another game, \
+                or put it in `{ }` if it is the score so far";
+            self.current(word.at)?.report(word.at, message);
+        } else if ends_game {
             self.close();
         }
         Ok(())

@@ -17,7 +17,7 @@ const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
 /// `None` if the text is not a table.
 pub fn read<'t>(text: &'t str, rules: &Rules) -> Option<Result<Vec<Record<'t>>, String>> {
-    let (mut reader, mut lines) = (Reader::new(text), Vec::new());
+    let (mut reader, mut lines, mut has_comment) = (Reader::new(text), Vec::new(), false);
     for _ in 0..TITLE_LINES {
         if reader.rest().bytes().take_while(|&byte| !is_line_end(byte.into())).nth(HEADING_BYTES).is_some() {
             break;
@@ -34,7 +34,9 @@ pub fn read<'t>(text: &'t str, rules: &Rules) -> Option<Result<Vec<Record<'t>>, 
         if let Some((separator, headings)) = SEPARATORS.into_iter().zip(&splits).find(|it| it.1.iter().any(is_moves)) {
             return Some(rows(reader, separator, headings, rules));
         }
-        lines.push(splits);
+        // The lines after a `{` may be inside a comment.
+        has_comment |= line.text.contains('{');
+        lines.extend((!has_comment).then_some(splits));
     }
     let pairs = lines.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
     let (headings, _) = pairs.into_iter().find(|(one, next)| one.len() == next.len() && are_headings(one, rules))?;
@@ -42,18 +44,25 @@ pub fn read<'t>(text: &'t str, rules: &Rules) -> Option<Result<Vec<Record<'t>>, 
     Some(Err(format!("it is a table, but no column is headed `moves`; its headings begin with {named}")))
 }
 
-/// Whether a row is mostly words that are no moves in any notation.
+/// Whether a row begins with a word that is no move, and is mostly such words.
 fn are_headings(cells: &[Word], rules: &Rules) -> bool {
-    let is_heading = |cell: &&Word| {
-        let first = trimmed(cell).split(' ').next().unwrap_or_default();
-        // Any word made of the letters of pits would fit Aalina's notation, where capitals alternate.
-        let fits = |notation: &Notation| notation.suits(&rules.board) && notation.fits(rules, first);
-        let is_plain_word = first.chars().count() > 1 && first.chars().skip(1).all(char::is_lowercase);
-        first.starts_with(char::is_alphabetic)
-            && (is_plain_word && !fits(&Notation::Sower) || !Notation::ALL.iter().any(fits))
-    };
     let is_joined_letters = |cell: &Word| trimmed(cell).len() == 2 && Notation::Aalina.fits(rules, trimmed(cell));
-    cells.len() > 1 && 2 * cells.iter().filter(is_heading).count() > cells.len() && !cells.iter().all(is_joined_letters)
+    let words = cells.iter().filter(|cell| is_prose(cell, rules)).count();
+    cells.len() > 1
+        && 2 * words > cells.len()
+        && (trimmed(&cells[0]).is_empty() || is_prose(&cells[0], rules))
+        && !cells.iter().all(is_joined_letters)
+}
+
+/// Whether a cell begins with a word that is not a move in any notation.
+fn is_prose(cell: &Word, rules: &Rules) -> bool {
+    let first = trimmed(cell).split(' ').next().unwrap_or_default();
+    // `date` is made of the letters of pits, but in Aalina's notation the capitals would alternate.
+    let is_plain_word = first.chars().count() > 1 && first.chars().skip(1).all(char::is_lowercase);
+    let fits = |notation: &Notation| {
+        notation.suits(&rules.board) && notation.fits(rules, first) && !(*notation == Notation::Aalina && is_plain_word)
+    };
+    first.starts_with(char::is_alphabetic) && !Notation::ALL.iter().any(fits)
 }
 
 fn trimmed<'t>(cell: &Word<'t>) -> &'t str {
@@ -84,9 +93,10 @@ fn is_number(text: &str) -> bool {
 fn move_columns(headings: &[Word]) -> Vec<bool> {
     let mut follows_moves = false;
     let holds_moves = |heading: &Word| {
-        // pandas heads a blank column `Unnamed: 3`.
-        let text = trimmed(heading);
-        let is_unnamed = text.is_empty() || is_number(text) || text.starts_with("Unnamed: ");
+        // pandas heads a blank column `Unnamed: 3`, and Excel `Column3`.
+        let text = trimmed(heading).to_lowercase();
+        let stem = text.trim_end_matches(|character: char| character.is_ascii_digit() || " :._".contains(character));
+        let is_unnamed = ["", "unnamed", "column", "moves"].contains(&stem) || text.starts_with("moves (");
         follows_moves = is_moves(heading) || numbered_move(heading).is_some() || (follows_moves && is_unnamed);
         follows_moves
     };
@@ -99,6 +109,13 @@ fn rows<'t>(
     headings: &[Word<'t>],
     rules: &Rules,
 ) -> Result<Vec<Record<'t>>, String> {
+    if headings.iter().filter(|heading| is_moves(heading)).any(|heading| numbered_move(heading).is_none())
+        && headings.iter().any(|heading| numbered_move(heading) == Some("1"))
+    {
+        return Err(
+            "it has both a column `moves` and a column `move 1`; rename the one that does not hold moves".into()
+        );
+    }
     let mut games = Games::new(&rules.board);
     games.bounded = true;
     let holds_moves = move_columns(headings);
@@ -116,11 +133,17 @@ fn rows<'t>(
             let (cells, headings) = (counted(cells.len(), "cell"), counted(headings.len(), "heading"));
             record.report(at, format!("this row has {cells}, but the table has {headings}"));
         }
-        let mut move_cells = 0;
+        let (mut move_cells, mut follows_gap) = (0, false);
         for (column, cell) in cells.into_iter().enumerate() {
             if holds_moves.get(column).copied().unwrap_or(runs_on) {
-                move_cells += usize::from(!trimmed(&cell).is_empty());
-                are_counts &= trimmed(&cell).is_empty() || (move_cells == 1 && is_number(trimmed(&cell)));
+                let text = trimmed(&cell);
+                follows_gap |= text.is_empty();
+                // A remark may stand to the right of the moves, after an empty cell.
+                if text.is_empty() || (follows_gap && is_prose(&cell, rules)) {
+                    continue;
+                }
+                move_cells += 1;
+                are_counts &= move_cells == 1 && is_number(text) && text.len() <= 3;
                 games.scan(reader.within(cell), false)?;
             } else if let Some(heading) = headings.get(column) {
                 games.current(at)?;

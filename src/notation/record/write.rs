@@ -54,8 +54,8 @@ pub struct Scoresheet {
     game: Game,
     /// The tags that do not change as the game goes on.
     heading: Vec<String>,
-    /// The record's result for a game that is unfinished, as after a resignation, until play goes on.
-    conceded: Option<String>,
+    /// The record's result and score for a game that is unfinished, as after a resignation, until play goes on.
+    conceded: (Option<String>, Option<String>),
     /// The comments before the first move.
     preface: Vec<String>,
     entries: Vec<Entry>,
@@ -76,7 +76,7 @@ impl Scoresheet {
         let (name, rules) = (game.ruleset.name(), fingerprint::of(&game.ruleset));
         let mut heading = vec![tag_text("Sower", VERSION), tag_text("Game", &name), tag_text("Rules", &rules)];
         heading.extend(set_up(&start).map(|position| tag_text("Position", &position)));
-        let mut sheet = Self { game: start, heading, conceded: None, preface: Vec::new(), entries: Vec::new() };
+        let mut sheet = Self { game: start, heading, conceded: (None, None), preface: Vec::new(), entries: Vec::new() };
         sheet.follow(game);
         sheet
     }
@@ -84,12 +84,24 @@ impl Scoresheet {
     /// The scoresheet of a record that has been played to its end.
     pub fn of_record(record: &Record, replayed: &Replayed) -> Self {
         let mut sheet = Self::new(&replayed.game);
-        let is_own = |name: &str| name.is_empty() || OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name));
-        let others = record.tags.iter().filter(|tag| !is_own(tag.name));
-        sheet.heading.extend(others.map(|tag| tag_text(tag.name, &tag.value)));
-        sheet.conceded.clone_from(&replayed.result);
+        let is_saved_game = record.tag("Sower").is_some();
+        for tag in record.tags.iter().filter(|tag| !tag.name.is_empty()) {
+            let means_something_else = (tag.is("Game") && tag.value != replayed.game.ruleset.name())
+                || (!is_saved_game && (tag.is("Rules") || tag.is("End")))
+                || (tag.is("Score") && !results::ends_moves(tag.value.trim()) && !is_saved_game);
+            if means_something_else {
+                sheet.heading.push(tag_text(&format!("Former{}", tag.name), &tag.value));
+            } else if !OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(tag.name)) {
+                sheet.heading.push(tag_text(tag.name, &tag.value));
+            }
+        }
+        let score = record.tag("Score").filter(|tag| results::ends_moves(tag.value.trim()));
+        sheet.conceded = (replayed.result.clone(), score.map(|tag| tag.value.clone()));
 
-        let comments = record.comments.iter().map(|comment| (comment.at.offset, comment.text.replace("\r\n", "\n")));
+        // After a move, a number in brackets would be read as the mover's store.
+        let is_number = |text: &str| text.trim_matches(['(', ')']).parse::<u32>().is_ok();
+        let kept = |text: &str| if is_number(text) { format!("{{{text}}}") } else { text.replace("\r\n", "\n") };
+        let comments = record.comments.iter().map(|comment| (comment.at.offset, kept(comment.text)));
         let boards = record.boards.iter().map(|board| (board.at.offset, tag_text("Position", &board.value)));
         let mut notes: Vec<(u32, String)> = comments.chain(boards).collect();
         notes.sort();
@@ -111,7 +123,7 @@ impl Scoresheet {
     /// Catches up with the game. It must be called after moves are taken back and before others are made.
     pub fn follow(&mut self, game: &Game) {
         if self.entries.len() != game.played.len() {
-            self.conceded = None;
+            self.conceded = (None, None);
         }
         while self.entries.len() > game.played.len() {
             self.take_back();
@@ -148,9 +160,12 @@ impl Scoresheet {
     }
 
     pub fn text(&self) -> String {
-        let verdict = self.game.state.outcome().map(|outcome| results::spell(outcome.verdict));
-        let mut ending = vec![tag_text("Result", verdict.as_deref().or(self.conceded.as_deref()).unwrap_or("*"))];
-        ending.extend(self.game.outcome().map(|outcome| tag_text("Score", &results::spell_scores(&outcome))));
+        let (result, score) = match self.game.state.outcome().zip(self.game.outcome()) {
+            Some((ended, outcome)) => (Some(results::spell(ended.verdict)), Some(results::spell_scores(&outcome))),
+            None => self.conceded.clone(),
+        };
+        let mut ending = vec![tag_text("Result", result.as_deref().unwrap_or("*"))];
+        ending.extend(score.map(|score| tag_text("Score", &score)));
         ending.push(tag_text("End", &self.game.position()));
         let moves = self.entries.iter().flat_map(|entry| [&entry.text].into_iter().chain(&entry.notes));
         format!("{}\n{}\n\n{}", self.heading.join("\n"), ending.join("\n"), wrap(self.preface.iter().chain(moves), ""))

@@ -155,9 +155,12 @@ impl Shard {
                 Ok(true)
             }
             None => Err(format!("holds shard {} of this simulation; give each shard its own file", stored.part)),
-            Some(_) if stored.is_complete() => Ok(false),
+            // This is how a study is run again after an edit.
+            Some(_) if stored.is_complete() && stored.part == self.part => Ok(false),
             Some(difference) => Err(format!(
-                "holds a stopped shard of another simulation ({difference}); finish it, delete it, or name another file"
+                "holds {}shard {} of another simulation ({difference}); delete it, or name another file",
+                if stored.is_complete() { "" } else { "the stopped " },
+                stored.part
             )),
         }
     }
