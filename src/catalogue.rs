@@ -100,6 +100,11 @@ pub fn expand_folders(arguments: &[String]) -> Result<Vec<String>, Error> {
     Ok(games)
 }
 
+/// The file that `extends` means by a name, from the folder of the heir.
+pub fn parent_file(name: &str) -> String {
+    if is_path(name) { name.replace('\\', "/") } else { format!("{name}.sow") }
+}
+
 /// Finds parents on disk beside the file that names them, and otherwise in the catalogue.
 pub struct Everywhere;
 
@@ -112,15 +117,13 @@ impl Library for Everywhere {
             let path = folder.map_or(shown.clone(), |folder| folder.join(file));
             if shown.canonicalize().ok() == path.canonicalize().ok() { shown } else { path }
         };
-        let sibling = beside(&format!("{name}.sow"));
+        let sibling = beside(&parent_file(name));
         let found = match folder {
-            _ if is_path(name) => match beside(&name.replace('\\', "/")) {
-                // Opening a pipe or a terminal would wait for ever.
-                path if path.exists() && !path.is_file() => {
-                    return Err(format!("{} is not a plain file", path.display()));
-                }
-                path => read(&path),
-            },
+            // Opening a pipe or a terminal would wait for ever.
+            _ if is_path(name) && sibling.exists() && !sibling.is_file() => {
+                return Err(format!("{} is not a plain file", sibling.display()));
+            }
+            _ if is_path(name) => read(&sibling),
             Some(_) if sibling.is_file() && sibling.canonicalize().ok() != from.path => read(&sibling),
             Some(_) if sibling.is_file() => embedded(name).or_else(|_| read(&sibling)),
             _ => embedded(name),

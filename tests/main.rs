@@ -19,6 +19,8 @@ mod language;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
+#[cfg(feature = "lsp")]
+mod lsp_protocol;
 mod mistakes;
 mod mutants;
 mod notations;

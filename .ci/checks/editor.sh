@@ -11,5 +11,7 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 ln -s "$(realpath "$SOWER")" "$scratch/sower"
-PATH=$scratch:$PATH XDG_STATE_HOME=$scratch XDG_CACHE_HOME=$scratch \
-  timeout 300 "$tools/bin/nvim" --clean -n --headless -l tests/editor/neovim.lua
+for encoding in utf-8 utf-16 utf-32; do
+  PATH=$scratch:$PATH XDG_STATE_HOME=$scratch XDG_CACHE_HOME=$scratch \
+    timeout 300 "$tools/bin/nvim" --clean -n --headless -l tests/editor/neovim.lua "$encoding"
+done

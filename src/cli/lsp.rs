@@ -1,9 +1,9 @@
 //! `sower lsp`.
 
-use lsp_server::Connection;
+use std::io::{BufReader, stdin};
 
 use super::Answer;
-use super::output::Failure;
+use super::output::{Failure, Stdout};
 
 /// Serve an editor by the Language Server Protocol, on standard input and output
 #[derive(clap::Args)]
@@ -15,9 +15,6 @@ pub struct Arguments {
 }
 
 pub fn run(_: &Arguments) -> Answer {
-    let (connection, threads) = Connection::stdio();
-    let was_shut_down = crate::lsp::serve(&connection);
-    drop(connection);
-    threads.join().map_err(|cause| Failure::Usage(format!("the connection to the editor failed: {cause}")))?;
-    Ok(was_shut_down)
+    crate::lsp::serve(BufReader::new(stdin()), Stdout)
+        .map_err(|cause| Failure::Usage(format!("the connection to the editor failed: {cause}")))
 }

@@ -3,13 +3,13 @@
 
 use std::collections::HashSet;
 
-use gen_lsp_types::Position;
+use gen_lsp_types::{Position, Range};
 use serde_json::{Value, json};
 
+use super::capabilities::Markup;
 use super::lookup::{self, Cursor};
-use super::position::{offset, range};
+use super::parents;
 use super::workspace::OpenFile;
-use crate::Ruleset;
 use crate::compile::Node;
 use crate::diagnostic::Span;
 use crate::text::is_dash;
@@ -20,8 +20,16 @@ const PROBE: &str = "zzqqzzqq";
 const KEYWORD: u8 = 14;
 const VARIABLE: u8 = 6;
 
-pub fn complete(file: &OpenFile, position: Position) -> Value {
-    let (source, cursor) = (file.source(), offset(file.source(), position));
+/// `trigger` is the character whose typing made the editor ask, if one did.
+pub fn complete(file: &OpenFile, position: Position, trigger: Option<&str>) -> Value {
+    let (source, cursor) = (file.source(), file.offset(position));
+    if let Some(parents) = parents::complete(file, cursor) {
+        return parents;
+    }
+    // These are triggers for the sake of `extends`. A menu after every closing quote would be a nuisance.
+    if matches!(trigger, Some("\"" | "/")) {
+        return json!([]);
+    }
     let in_word = |character: char| {
         character.is_alphanumeric()
             || character == '_'
@@ -31,7 +39,7 @@ pub fn complete(file: &OpenFile, position: Position) -> Value {
     let start = source.text[..cursor].trim_end_matches(in_word).len();
     let end = source.text.len() - source.text[cursor..].trim_start_matches(in_word).len();
     let probed = file.retyped(&format!("{}{PROBE}{}", &source.text[..start], &source.text[end..]));
-    let replaced = range(source, Span::new(0, start, cursor));
+    let replaced = file.range(Span::new(0, start, cursor));
     let at = Cursor::at(&probed, start + 1);
     let mut seen = HashSet::new();
     let words = candidates(&probed, at.as_ref(), start).into_iter().filter(|word| !word.is_empty() && word != PROBE);
@@ -41,27 +49,31 @@ pub fn complete(file: &OpenFile, position: Position) -> Value {
             Some(node) => Some(lookup::describe_declaration(&probed, node)),
             None => lookup::offered_word(&probed, at.as_ref(), start, &word).map(lookup::describe_word),
         };
-        let mut item = json!({
-            "label": word,
-            "kind": if declared.is_some() { VARIABLE } else { KEYWORD },
-            "sortText": format!("{rank:04}"),
-            "textEdit": { "range": replaced, "newText": word },
-        });
+        let mut item = item(&word, if declared.is_some() { VARIABLE } else { KEYWORD }, rank, replaced);
         if let Some(meaning) = meaning {
-            item["documentation"] = json!({ "kind": "markdown", "value": meaning });
+            let markup = file.editor().completion_markup;
+            let mut content = markup.content(&meaning);
+            // A bare string is the one form that every editor takes.
+            item["documentation"] = if markup == Markup::Plain { content["value"].take() } else { content };
         }
         item
     });
     items.collect()
 }
 
+/// An item inserts plain text, so it needs no support for snippets.
+pub fn item(label: &str, kind: u8, rank: usize, replaced: Range) -> Value {
+    json!({
+        "label": label,
+        "kind": kind,
+        "sortText": format!("{rank:04}"),
+        "textEdit": { "range": replaced, "newText": label },
+    })
+}
+
 fn candidates(probed: &OpenFile, at: Option<&Cursor>, start: usize) -> Vec<String> {
     let source = probed.source();
     let before = &source.text[source.line_start(source.line_of(start))..start];
-    let opens_text = before.strip_suffix(['"', '“']);
-    if opens_text.is_some_and(|before| before.trim().eq_ignore_ascii_case("extends")) {
-        return Ruleset::catalogue().into_iter().map(str::to_owned).collect();
-    }
     if at.is_some_and(|at| at.node().keyword() == "under" && at.token().is_some()) {
         let question =
             before.trim_end().strip_suffix('=').and_then(|before| before.trim_end().rsplit([' ', ',']).next());

@@ -3,7 +3,7 @@
 use gen_lsp_types::Position;
 use serde_json::{Value, json};
 
-use super::position::{offset, range, touches};
+use super::position::touches;
 use super::questions;
 use super::workspace::OpenFile;
 use crate::compile::vocabulary::{self, Word};
@@ -197,12 +197,12 @@ fn tagged_source<'a>(file: &'a OpenFile, offset: usize) -> Option<(&'a Node, Spa
 }
 
 pub fn hover(file: &OpenFile, position: Position) -> Option<Value> {
-    let offset = offset(file.source(), position);
+    let offset = file.offset(position);
     let (text, span) = match tagged_source(file, offset) {
         Some((source, span)) => (describe_declaration(file, source), span),
         None => explain(file, &Cursor::at(file, offset)?),
     };
-    Some(json!({ "contents": { "kind": "markdown", "value": text }, "range": range(file.source(), span) }))
+    Some(json!({ "contents": file.editor().hover_markup.content(&text), "range": file.range(span) }))
 }
 
 fn explain(file: &OpenFile, cursor: &Cursor) -> (String, Span) {
@@ -226,7 +226,7 @@ fn explain(file: &OpenFile, cursor: &Cursor) -> (String, Span) {
 }
 
 pub fn definition(file: &OpenFile, position: Position) -> Option<Value> {
-    let offset = offset(file.source(), position);
+    let offset = file.offset(position);
     let span = match tagged_source(file, offset) {
         Some((source, _)) => source.head,
         None => match Cursor::at(file, offset)? {

@@ -1,41 +1,59 @@
 //! The language server: one thread that answers an editor's messages in order.
 
 mod actions;
+mod capabilities;
 mod complete;
 mod lookup;
+mod parents;
 mod position;
 mod questions;
 mod structure;
+mod transport;
 mod workspace;
 
+use std::io::{self, BufRead, Write};
+use std::sync::mpsc;
+
 use gen_lsp_types::{Position, Range, Uri};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use capabilities::Capabilities;
+use transport::{Incoming, Reader};
 use workspace::Workspace;
 
-/// Serves until the editor says `exit`. True if it asked for a shutdown first, as it should.
-pub fn serve(connection: &Connection) -> bool {
-    let mut server = Server::default();
-    for message in &connection.receiver {
-        let mut replies = Vec::new();
-        match message {
-            Message::Request(request) => replies.push(server.respond(request).into()),
-            Message::Notification(notification) if notification.method == "exit" => break,
+/// Messages that may be read ahead of the one being answered.
+const QUEUE_LENGTH: usize = 16;
+
+/// Serves until the editor says `exit` or the input ends. True if it asked for a shutdown first, as it should.
+pub fn serve(input: impl BufRead + Send + 'static, mut output: impl Write) -> io::Result<bool> {
+    let (sender, queue) = mpsc::sync_channel(QUEUE_LENGTH);
+    // The thread is never joined, as an editor may leave the input open after `exit`.
+    std::thread::Builder::new().spawn(move || {
+        let mut reader = Reader::new(input);
+        std::iter::from_fn(|| reader.read().transpose()).try_for_each(|incoming| sender.send(incoming).ok())
+    })?;
+    let (mut server, mut next) = (Server::default(), None);
+    while let Some(incoming) = next.or_else(|| queue.recv().ok()) {
+        match incoming? {
+            Incoming::Refused(response) => server.outbox.push(response),
+            Incoming::Message(Message::Request(request)) => server.respond(request),
+            Incoming::Message(Message::Notification(notification)) if notification.method == "exit" => break,
             // A notification cannot be answered, so one that is malformed can only be passed over.
-            Message::Notification(notification) => replies.extend(server.notice(&notification).ok().flatten()),
-            Message::Response(_) => {}
+            Incoming::Message(Message::Notification(notification)) => drop(server.notice(&notification)),
+            Incoming::Message(Message::Response(_)) => {}
         }
+        next = queue.try_recv().ok();
+        let is_typing = matches!(&next, Some(Ok(Incoming::Message(Message::Notification(notification))))
+            if notification.method == "textDocument/didChange");
         // Checking waits for a pause in the typing. Every open file is checked, as one may extend another.
-        if connection.receiver.is_empty() && std::mem::take(&mut server.is_stale) {
-            replies.extend(server.workspace.uris().map(|uri| publish(uri, server.workspace.diagnostics(uri))));
+        if !is_typing && std::mem::take(&mut server.is_stale) {
+            server.outbox.extend(server.workspace.uris().map(|uri| publish(uri, server.workspace.diagnostics(uri))));
         }
-        if replies.into_iter().any(|reply| connection.sender.send(reply).is_err()) {
-            break;
-        }
+        server.outbox.drain(..).try_for_each(|message| transport::write(&mut output, message))?;
     }
-    server.stage == Stage::ShutDown
+    Ok(server.stage == Stage::ShutDown)
 }
 
 #[derive(Default)]
@@ -44,6 +62,9 @@ struct Server {
     stage: Stage,
     /// A file has changed since diagnostics were last sent.
     is_stale: bool,
+    /// Messages that wait to be written.
+    outbox: Vec<Value>,
+    requests_sent: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -57,18 +78,26 @@ enum Stage {
 struct Refusal(ErrorCode, String);
 
 impl Server {
-    fn respond(&mut self, request: Request) -> Response {
-        match self.answer(&request.method, &request.params) {
+    fn respond(&mut self, request: Request) {
+        let response = match self.answer(&request.method, &request.params) {
             Ok(result) => Response::new_ok(request.id, result),
             Err(Refusal(code, message)) => Response::new_err(request.id, code as i32, message),
-        }
+        };
+        self.outbox.push(json!(response));
+    }
+
+    /// Sends a request to the editor. Nothing depends on its response.
+    fn request(&mut self, method: &str, params: Value) {
+        self.requests_sent += 1;
+        self.outbox.push(json!(Request::new(format!("sower-{}", self.requests_sent).into(), method.into(), params)));
     }
 
     fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
         match (self.stage, method) {
             (Stage::Waiting, "initialize") => {
                 self.stage = Stage::Running;
-                return Ok(capabilities());
+                self.workspace.editor = Capabilities::read(&params["capabilities"]);
+                return Ok(self.workspace.editor.offer());
             }
             (Stage::Waiting, _) => {
                 return Err(Refusal(ErrorCode::ServerNotInitialized, "send `initialize` first".into()));
@@ -76,6 +105,17 @@ impl Server {
             (Stage::ShutDown, _) => return Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".into())),
             (Stage::Running, "shutdown") => {
                 self.stage = Stage::ShutDown;
+                return Ok(Value::Null);
+            }
+            (Stage::Running, "initialize") => {
+                return Err(Refusal(ErrorCode::InvalidRequest, "`initialize` may be sent only once".into()));
+            }
+            (Stage::Running, "workspace/executeCommand") if self.workspace.editor.applies_edits => {
+                if params["command"] != actions::APPLY_COMMAND {
+                    return Err(Refusal(ErrorCode::InvalidParams, "there is no such command".into()));
+                }
+                let edit: serde_json::Map<String, Value> = field(params, "/arguments/0")?;
+                self.request("workspace/applyEdit", json!({ "edit": edit }));
                 return Ok(Value::Null);
             }
             (Stage::Running, _) => {}
@@ -88,23 +128,35 @@ impl Server {
         };
         let position = || field::<Position>(params, "/position");
         Ok(match method {
-            "textDocument/completion" => complete::complete(&file()?, position()?),
+            "textDocument/completion" => {
+                complete::complete(&file()?, position()?, params["context"]["triggerCharacter"].as_str())
+            }
             "textDocument/hover" => lookup::hover(&file()?, position()?).unwrap_or_default(),
             "textDocument/definition" => lookup::definition(&file()?, position()?).unwrap_or_default(),
-            "textDocument/codeAction" => actions::quick_fixes(&file()?, field::<Range>(params, "/range")?),
+            "textDocument/codeAction" => {
+                actions::quick_fixes(&file()?, field::<Range>(params, "/range")?, field(params, "/context/only")?)
+            }
             "textDocument/formatting" => actions::format(&file()?).unwrap_or_default(),
             "textDocument/documentSymbol" => structure::outline(&file()?),
-            "textDocument/semanticTokens/full" => structure::semantic_tokens(file()?.source()),
+            "textDocument/semanticTokens/full" => structure::semantic_tokens(&file()?),
             _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
         })
     }
 
-    fn notice(&mut self, notification: &Notification) -> Result<Option<Message>, Refusal> {
+    fn notice(&mut self, notification: &Notification) -> Result<(), Refusal> {
         let params = &notification.params;
         let uri = || field::<Uri>(params, "/textDocument/uri");
-        let mut reply = None;
         match notification.method.as_str() {
-            _ if self.stage != Stage::Running => return Ok(None),
+            _ if self.stage != Stage::Running => return Ok(()),
+            "initialized" if std::mem::take(&mut self.workspace.editor.watches_files) => {
+                let registration = json!({
+                    "id": "rulesets",
+                    "method": "workspace/didChangeWatchedFiles",
+                    "registerOptions": { "watchers": [{ "globPattern": "**/*.sow" }] },
+                });
+                self.request("client/registerCapability", json!({ "registrations": [registration] }));
+                return Ok(());
+            }
             "textDocument/didOpen" => self.workspace.set(uri()?, field(params, "/textDocument/text")?),
             "textDocument/didChange" => {
                 for change in field::<Vec<Value>>(params, "/contentChanges")? {
@@ -113,13 +165,13 @@ impl Server {
             }
             "textDocument/didClose" => {
                 self.workspace.close(&uri()?);
-                reply = Some(publish(&uri()?, Vec::new()));
+                self.outbox.push(publish(&uri()?, Vec::new()));
             }
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {}
-            _ => return Ok(None),
+            _ => return Ok(()),
         }
         self.is_stale = true;
-        Ok(reply)
+        Ok(())
     }
 }
 
@@ -128,28 +180,6 @@ fn field<T: DeserializeOwned>(params: &Value, pointer: &str) -> Result<T, Refusa
         .map_err(|cause| Refusal(ErrorCode::InvalidParams, format!("`{pointer}` cannot be read: {cause}")))
 }
 
-fn publish(uri: &Uri, diagnostics: Vec<Value>) -> Message {
-    Notification::new("textDocument/publishDiagnostics".into(), json!({ "uri": uri, "diagnostics": diagnostics }))
-        .into()
-}
-
-fn capabilities() -> Value {
-    const INCREMENTAL: u8 = 2;
-    json!({
-        "serverInfo": { "name": "sower", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": INCREMENTAL, "save": true },
-            "completionProvider": { "triggerCharacters": ["@"] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "semanticTokensProvider": {
-                "legend": { "tokenTypes": structure::TOKEN_TYPES.map(|(_, name)| name), "tokenModifiers": [] },
-                "full": true,
-            },
-        },
-    })
+fn publish(uri: &Uri, diagnostics: Vec<Value>) -> Value {
+    json!({ "method": "textDocument/publishDiagnostics", "params": { "uri": uri, "diagnostics": diagnostics } })
 }

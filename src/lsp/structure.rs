@@ -2,11 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::position::range;
 use super::workspace::OpenFile;
 use crate::authoring::{Class, highlight};
 use crate::compile::Node;
-use crate::diagnostic::Source;
 
 /// The protocol's standard name for each class, which editors' themes know.
 pub const TOKEN_TYPES: [(Class, &str); 7] = [
@@ -19,14 +17,18 @@ pub const TOKEN_TYPES: [(Class, &str); 7] = [
     (Class::Comment, "comment"),
 ];
 
+/// The protocol's number for the kind of symbol that is used when no other fits.
+const PROPERTY: u8 = 7;
+
 /// Five numbers a token, its place given from the token before.
-pub fn semantic_tokens(source: &Source) -> Value {
-    let units = |text: &str| text.encode_utf16().count();
+pub fn semantic_tokens(file: &OpenFile) -> Value {
+    let (source, legend) = (file.source(), file.editor().token_legend());
+    let units = |text: &str| file.editor().encoding.length(text);
     let (mut data, mut previous_line, mut previous_start) = (Vec::new(), 1, 0);
     for (bytes, class) in highlight(&source.text) {
+        let Some(kind) = legend.iter().position(|name| TOKEN_TYPES.contains(&(class, name))) else { continue };
         let line = source.line_of(bytes.start);
         let step = units(&source.text[previous_start.max(source.line_start(line))..bytes.start]);
-        let kind = TOKEN_TYPES.iter().position(|(known, _)| *known == class).unwrap_or_default();
         data.extend([line - previous_line, step, units(&source.text[bytes.clone()]), kind, 0]);
         (previous_line, previous_start) = (line, bytes.start);
     }
@@ -34,14 +36,34 @@ pub fn semantic_tokens(source: &Source) -> Value {
 }
 
 pub fn outline(file: &OpenFile) -> Value {
-    symbols(file.source(), file.nodes())
+    let nested = symbols(file, file.nodes());
+    if file.editor().nests_symbols {
+        return nested;
+    }
+    let mut flat = Vec::new();
+    flatten(file, &nested, None, &mut flat);
+    flat.into()
+}
+
+/// Lists nested symbols in the protocol's older form, `SymbolInformation`.
+fn flatten(file: &OpenFile, nested: &Value, container: Option<&Value>, flat: &mut Vec<Value>) {
+    for symbol in nested.as_array().into_iter().flatten() {
+        let location = json!({ "uri": file.uri, "range": symbol["range"] });
+        let mut information = json!({ "name": symbol["name"], "kind": symbol["kind"], "location": location });
+        if let Some(container) = container {
+            information["containerName"] = container.clone();
+        }
+        flat.push(information);
+        flatten(file, &symbol["children"], Some(&symbol["name"]), flat);
+    }
 }
 
 /// The statements that could stand outside any block, and options; not the lines of a rule.
-fn symbols(source: &Source, nodes: &[Node]) -> Value {
+fn symbols(file: &OpenFile, nodes: &[Node]) -> Value {
+    let source = file.source();
     let listed = nodes.iter().filter(|node| node.word.contexts.contains(&"file") || node.keyword() == "option");
     let symbol = |node: &Node| {
-        // The protocol's numbers for a namespace, an enum, its member, a function, a variable, an event and a property.
+        // The protocol's numbers for a namespace, an enum, its member, a function, an event and a variable.
         let kind = match node.keyword() {
             "variant" => 3,
             "reading" | "choice" => 10,
@@ -49,16 +71,16 @@ fn symbols(source: &Source, nodes: &[Node]) -> Value {
             "rule" | "capture" | "move" | "restrict" => 12,
             "example" | "claim" => 24,
             _ if !node.name.is_empty() => 13,
-            _ => 7,
+            _ => PROPERTY,
         };
         let is_titled = matches!(node.keyword(), "example" | "claim");
         json!({
             "name": if is_titled { node.text() } else { node.title() },
             "detail": if is_titled { "" } else { source.text[node.head.end as usize..node.span.end as usize].trim() },
-            "kind": kind,
-            "range": range(source, node.extent),
-            "selectionRange": range(source, node.head),
-            "children": symbols(source, &node.children),
+            "kind": file.editor().symbol_kinds.or(kind, PROPERTY),
+            "range": file.range(node.extent),
+            "selectionRange": file.range(node.head),
+            "children": symbols(file, &node.children),
         })
     };
     listed.map(symbol).collect()

@@ -2,18 +2,19 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
-use gen_lsp_types::{Location, Range, Uri};
+use gen_lsp_types::{Location, Position, Range, Uri};
 use serde_json::{Value, json};
 
-use super::position::{offset, range};
-use crate::catalogue::Everywhere;
+use super::capabilities::Capabilities;
+use crate::catalogue::{self, Everywhere};
 use crate::compile::{Document, Library, Node};
 use crate::diagnostic::{Diagnostic, Source, Span};
 
 #[derive(Default)]
 pub struct Workspace {
+    pub editor: Capabilities,
     texts: BTreeMap<Uri, String>,
     /// Copies of the catalogue's rulesets, made when an editor needs a file to jump to.
     copies: OnceCell<Option<tempfile::TempDir>>,
@@ -21,7 +22,7 @@ pub struct Workspace {
 
 /// An open file, read with its ancestors.
 pub struct OpenFile<'a> {
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
     pub uri: Uri,
     pub document: Document,
 }
@@ -36,8 +37,8 @@ impl Workspace {
         let Some(text) = self.texts.get_mut(&uri) else { return };
         let Some(range) = range else { return *text = new };
         let source = Source::new("", text.as_str());
-        let start = offset(&source, range.start);
-        text.replace_range(start..offset(&source, range.end).max(start), &new);
+        let start = self.editor.encoding.offset(&source, range.start);
+        text.replace_range(start..self.editor.encoding.offset(&source, range.end).max(start), &new);
     }
 
     pub fn close(&mut self, uri: &Uri) {
@@ -46,6 +47,11 @@ impl Workspace {
 
     pub fn uris(&self) -> impl Iterator<Item = &Uri> {
         self.texts.keys()
+    }
+
+    /// Where the open files are, or will be once they are saved.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.uris().filter_map(path_of)
     }
 
     pub fn open_file(&self, uri: &Uri) -> Option<OpenFile<'_>> {
@@ -64,12 +70,26 @@ impl Workspace {
         file.check().iter().filter_map(|diagnostic| file.describe(diagnostic)).collect()
     }
 
-    fn open_at(&self, source: &Source) -> Option<(&Uri, &String)> {
-        self.texts.iter().find(|(uri, _)| source.path.is_some() && path_of(uri) == source.path)
+    fn open_at(&self, path: &Path) -> Option<(&Uri, &String)> {
+        self.texts.iter().find(|(uri, _)| path_of(uri).is_some_and(|open| open == path))
+    }
+
+    /// The parent of `from`, if the editor has it open. It need not be on disk.
+    fn open_parent(&self, name: &str, from: &Source) -> Option<Source> {
+        let (heir, is_path) = (from.path.as_deref(), catalogue::is_path(name));
+        let folder = heir.and_then(Path::parent).or(is_path.then_some(Path::new("")))?;
+        let path = resolve(&std::path::absolute(folder.join(catalogue::parent_file(name))).ok()?);
+        // A file called `kalah.sow` may extend the catalogue's `kalah`.
+        if heir == Some(&path) && !is_path {
+            return None;
+        }
+        let mut parent = Source::new(path.display().to_string(), self.open_at(&path)?.1);
+        parent.path = Some(path);
+        Some(parent)
     }
 
     fn uri_of(&self, source: &Source) -> Option<Uri> {
-        if let Some((uri, _)) = self.open_at(source) {
+        if let Some((uri, _)) = source.path.as_deref().and_then(|path| self.open_at(path)) {
             return Some(uri.clone());
         }
         let path = source.path.clone().or_else(|| {
@@ -90,22 +110,43 @@ impl Workspace {
 
 impl Library for Workspace {
     fn find(&self, name: &str, from: &Source) -> Result<Source, String> {
-        let saved = Everywhere.find(name, from)?;
-        let Some((_, text)) = self.open_at(&saved) else { return Ok(saved) };
-        let mut edited = Source::new(saved.name, text);
-        edited.path = saved.path;
-        Ok(edited)
+        self.open_parent(name, from).map_or_else(|| Everywhere.find(name, from), Ok)
     }
 }
 
 fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let path = Some(uri).filter(|uri| uri.scheme() == "file")?.to_file_path().ok()?;
-    Some(path.canonicalize().unwrap_or(path))
+    Some(resolve(&Some(uri).filter(|uri| uri.scheme() == "file")?.to_file_path().ok()?))
+}
+
+/// An absolute path without links or `..`. Unlike `canonicalize`, it works for a file that is not saved yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| {
+        path.components().fold(PathBuf::new(), |mut resolved, part| {
+            match part {
+                Component::ParentDir => drop(resolved.pop()),
+                _ => resolved.push(part),
+            }
+            // Alone, a drive such as `C:` would mean its current folder.
+            if matches!(part, Component::Normal(_)) { resolved.canonicalize().unwrap_or(resolved) } else { resolved }
+        })
+    })
 }
 
 impl<'a> OpenFile<'a> {
     pub fn source(&self) -> &Source {
         &self.document.sources.0[0]
+    }
+
+    pub fn editor(&self) -> &'a Capabilities {
+        &self.workspace.editor
+    }
+
+    pub fn offset(&self, position: Position) -> usize {
+        self.editor().encoding.offset(self.source(), position)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        self.editor().encoding.range(self.source(), span)
     }
 
     /// Its own statements, without those that it inherits.
@@ -125,7 +166,7 @@ impl<'a> OpenFile<'a> {
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = self.document.sources.0.get(usize::from(span.file))?;
         let uri = if span.file == 0 { self.uri.clone() } else { self.workspace.uri_of(source)? };
-        Some(Location { uri, range: range(source, span) })
+        Some(Location { uri, range: self.editor().encoding.range(source, span) })
     }
 
     /// A diagnostic as the protocol has it. An ancestor's error is shown at the line that it
@@ -143,17 +184,25 @@ impl<'a> OpenFile<'a> {
         if let Some(help) = diagnostic.help() {
             message += &format!("\n{help}");
         }
-        let related = labels.iter().filter(|label| label.0 != span).filter_map(|(span, words)| {
-            let words = if words.is_empty() { diagnostic.message() } else { words };
-            Some(json!({ "location": self.locate(*span)?, "message": words }))
-        });
-        Some(json!({
-            "range": range(self.source(), span),
+        let mut related = Vec::new();
+        for (other, words) in labels.iter().filter(|label| label.0 != span) {
+            if self.editor().takes_related_information {
+                let words = if words.is_empty() { diagnostic.message() } else { words };
+                related.extend(self.locate(*other).map(|location| json!({ "location": location, "message": words })));
+            } else if !words.is_empty() && usize::from(other.file) < self.document.sources.0.len() {
+                message += &format!("\n{}: {words}", self.document.sources.locate(*other));
+            }
+        }
+        let mut described = json!({
+            "range": self.range(span),
             "severity": if diagnostic.is_error() { 1 } else { 2 },
             "code": diagnostic.code(),
             "source": "sower",
             "message": message,
-            "relatedInformation": related.collect::<Vec<_>>(),
-        }))
+        });
+        if self.editor().takes_related_information {
+            described["relatedInformation"] = related.into();
+        }
+        Some(described)
     }
 }

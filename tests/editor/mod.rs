@@ -1,4 +1,4 @@
-//! An editor's end of the Language Server Protocol, for `lsp.rs` and the fuzzer.
+//! An editor's end of the Language Server Protocol, for `lsp.rs`, `lsp_protocol.rs` and the fuzzer.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -15,8 +15,19 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts a server in a folder that holds these files.
+    /// Starts a server in a folder that holds these files, for an editor that takes the richer forms.
     pub fn start(files: &[(&str, &str)]) -> Self {
+        let document = json!({
+            "hover": { "contentFormat": ["markdown"] },
+            "completion": { "completionItem": { "documentationFormat": ["markdown"] } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+            "publishDiagnostics": { "relatedInformation": true },
+        });
+        Self::with_capabilities(files, json!({ "textDocument": document }))
+    }
+
+    pub fn with_capabilities(files: &[(&str, &str)], capabilities: Value) -> Self {
         let folder = common::folder(files);
         let mut command = common::command();
         command.args(["lsp", "--stdio"]).current_dir(folder.path()).env("TMPDIR", folder.path());
@@ -24,7 +35,7 @@ impl Client {
         let output = BufReader::new(child.stdout.take().unwrap());
         let mut client = Self { child, output, folder, capabilities: Value::Null };
         client.capabilities =
-            client.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"].take();
+            client.request("initialize", json!({ "capabilities": capabilities }))["result"]["capabilities"].take();
         client.notify("initialized", json!({}));
         client
     }
@@ -33,13 +44,20 @@ impl Client {
         gen_lsp_types::Uri::from_file_path(self.folder.path().canonicalize().unwrap().join(name)).unwrap().into()
     }
 
-    fn send(&mut self, message: Value) {
-        let text = message.to_string();
-        let framed = format!("Content-Length: {}\r\n\r\n{text}", text.len());
-        self.child.stdin.as_mut().unwrap().write_all(framed.as_bytes()).unwrap();
+    pub fn write(&mut self, bytes: &[u8]) {
+        self.child.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
-    fn receive(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+    pub fn send_body(&mut self, body: &[u8]) {
+        self.write(&[format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat());
+    }
+
+    pub fn send(&mut self, message: Value) {
+        self.send_body(message.to_string().as_bytes());
+    }
+
+    /// The next message that is wanted. Those before it are dropped.
+    pub fn receive(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let mut header = String::new();
             while !header.ends_with("\r\n\r\n") {

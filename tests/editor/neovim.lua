@@ -1,9 +1,11 @@
 -- Drives the language server from headless Neovim, set up by the very lines that docs/editors.md gives.
--- Neovim counts columns in bytes and the server in UTF-16 units, so each line that is asked about
--- has letters on which the two differ.
+-- The script's argument is the one position encoding that Neovim is to offer. Each line that is asked about
+-- has letters on which the encodings differ.
 
 local manual = table.concat(vim.fn.readfile("docs/editors.md"), "\n")
 assert(loadstring(manual:match("```lua\n(.-)```")))()
+local encoding = arg[1]
+vim.lsp.config("sower", { capabilities = { general = { positionEncodings = { encoding } } } })
 vim.cmd("filetype on")
 
 local folder = vim.fn.tempname() .. " Тоғыз"
@@ -53,6 +55,7 @@ end
 await("diagnostic", function()
   return #vim.diagnostic.get(buffer) > 0
 end)
+expect("encoding", vim.lsp.get_clients({ bufnr = buffer })[1].offset_encoding, encoding)
 local diagnostic = vim.diagnostic.get(buffer)[1]
 expect("diagnostic", { diagnostic.lnum, line(2):sub(diagnostic.col + 1, diagnostic.end_col) }, { 1, "pases" })
 
@@ -71,7 +74,7 @@ end)
 
 put_cursor(2, "stuck")
 local hover = ask("hover")
-local column = vim.str_byteindex(line(2), "utf-16", hover.range.start.character)
+local column = vim.str_byteindex(line(2), encoding, hover.range.start.character)
 expect("hover", { hover.contents.value:match("has no move"), column }, { "has no move", #prefix })
 
 await("colour", function()
