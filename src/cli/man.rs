@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
 
 use clap::{Command, CommandFactory};
 use clap_mangen::Man;
@@ -51,20 +52,47 @@ pub fn run(arguments: &Arguments) -> Answer {
 }
 
 fn page(command: &Command) -> io::Result<String> {
-    // The generator would run the lines of the examples together as one paragraph.
-    let examples = command.get_after_help().map(ToString::to_string);
     let mut roff = Vec::new();
     let source = concat!("sower ", env!("CARGO_PKG_VERSION"));
-    Man::new(command.clone().after_help(None::<&str>)).source(source).render(&mut roff)?;
-    let mut page = String::from_utf8_lossy(&roff).into_owned();
-    if let Some(examples) = examples {
-        page += ".SH EXAMPLES\n.nf\n";
-        for line in examples.lines().filter(|line| *line != "Examples:") {
-            page += &format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq"));
-        }
-        page += ".fi\n";
+    // The generator would run the lines of the examples together as one paragraph.
+    let manual = Man::new(command.clone().after_help(None::<&str>));
+    manual.date(date()).source(source).manual("Sower Manual").render(&mut roff)?;
+    // The generator puts breaks round a blank line, which is a break already.
+    let mut page = String::from_utf8_lossy(&roff).replace(".br\n\n.br\n", ".sp\n");
+    if let Some(help) = command.get_after_help() {
+        page += &examples(&help.to_string());
     }
     Ok(page
         + ".SH EXIT STATUS\n0 if all is well; 1 if the answer is no, as for a mistake in a ruleset or a failed test; \
            2 if the call is wrong or a file cannot be read.\n")
+}
+
+/// The text that follows the options in `--help`. Its indented lines are set as they stand, and the rest is filled.
+fn examples(help: &str) -> String {
+    let mut paragraphs = Vec::new();
+    for paragraph in help.split("\n\n") {
+        let lines = paragraph.lines().filter(|line| !matches!(*line, "Example:" | "Examples:"));
+        let escaped = lines.map(|line| line.replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq"));
+        let text: String = escaped.map(|line| format!("\\&{line}\n")).collect();
+        paragraphs.push(if paragraph.contains("\n  ") { format!(".nf\n{text}.fi\n") } else { text });
+    }
+    format!(".SH EXAMPLES\n{}", paragraphs.join(".PP\n"))
+}
+
+/// Today in UTC, as `2026-01-31`. Packagers fix the day with `SOURCE_DATE_EPOCH`, to get the same pages every time.
+fn date() -> String {
+    let fixed = std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|seconds| seconds.parse::<u32>().ok());
+    let seconds = fixed.map_or_else(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(), u64::from);
+    let (mut year, mut month, mut day) = (1970_u32, 1, seconds / 86_400 + 1);
+    loop {
+        let length = match month {
+            2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        if day <= length {
+            return format!("{year}-{month:02}-{day:02}");
+        }
+        (year, month, day) = (year + month / 12, month % 12 + 1, day - length);
+    }
 }
