@@ -214,7 +214,6 @@ fn completions_and_manual_pages_cover_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert!(sower(&["completions", shell]).stdout.contains("perft"), "{shell}");
     }
-    assert!(sower(&["completions", "bash"]).stdout.contains(" toguz-kumalak "));
     assert!(sower(&["man"]).stdout.contains("sower\\-check(1)"));
     let folder = folder(&[]);
     assert_eq!(sower_in(folder.path(), &["man", "--folder", "man1"], "").status, 0);

@@ -4,6 +4,7 @@ mod audit;
 mod catalogue;
 mod commands;
 mod common;
+mod completions;
 mod diagnostics;
 mod diff;
 mod docs;

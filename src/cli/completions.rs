@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Command, CommandFactory, ValueHint};
+use clap::{Command, CommandFactory};
+use clap_complete::Shell;
 
 use super::Answer;
 use super::output::Stdout;
-use crate::Ruleset;
 use crate::diagnostic::Code;
 
 /// Print a script that completes commands, flags and game names in a shell
@@ -15,32 +15,43 @@ use crate::diagnostic::Code;
 #[command(after_help = "Examples:
   sower completions bash > ~/.local/share/bash-completion/completions/sower
   sower completions fish > ~/.config/fish/completions/sower.fish
-  sower completions powershell >> $PROFILE")]
+
+Or add one line to the file that the shell reads when it starts.
+
+In ~/.zshrc, after compinit:
+  source <(sower completions zsh)
+
+In PowerShell's $PROFILE:
+  sower completions powershell | Out-String | Invoke-Expression
+
+In ~/.config/elvish/rc.elv:
+  eval (sower completions elvish | slurp)")]
 pub struct Arguments {
     /// The shell to write for
-    shell: clap_complete::Shell,
+    shell: Shell,
 }
 
 pub fn run(arguments: &Arguments) -> Answer {
     // The generator panics if it cannot write, and a closed pipe is no error.
     let mut script = Vec::new();
-    let lists_games = arguments.shell != clap_complete::Shell::Zsh;
-    let mut command = super::Arguments::command().mut_subcommands(|command| suggest(command, lists_games));
+    let mut command = super::Arguments::command().mut_subcommands(suggest_codes);
     clap_complete::generate(arguments.shell, &mut command, "sower", &mut script);
-    Stdout.write_all(&script)?;
+    let script = String::from_utf8_lossy(&script);
+    // The hook takes the name `_sower`, which the shell calls, and falls back on the generated function.
+    let wrapped = |hook: &str| script.replacen("_sower() {", &format!("{hook}\n_sower_generated() {{"), 1);
+    let script = match arguments.shell {
+        Shell::Bash => wrapped(include_str!("hooks/games.bash")),
+        Shell::Zsh => wrapped(include_str!("hooks/games.zsh")),
+        Shell::Fish => format!("{script}\n{}", include_str!("hooks/games.fish")),
+        _ => script.into_owned(),
+    };
+    Stdout.write_all(script.as_bytes())?;
     Ok(true)
 }
 
-/// zsh offers either a list of values or files, and a path is the longer to type.
-fn suggest(command: Command, lists_games: bool) -> Command {
-    command.mut_args(|argument| match argument.get_value_names() {
-        Some([name]) if name == "GAME" && lists_games => {
-            argument.value_parser(PossibleValuesParser::new(Ruleset::catalogue()))
-        }
-        Some([name]) if name == "GAME" => argument.value_hint(ValueHint::FilePath),
-        _ if argument.get_id() == "code" => {
-            argument.value_parser(PossibleValuesParser::new(Code::ALL.iter().map(|code| code.name())))
-        }
+fn suggest_codes(command: Command) -> Command {
+    command.mut_args(|argument| match argument.get_id().as_str() {
+        "code" => argument.value_parser(PossibleValuesParser::new(Code::ALL.iter().map(|code| code.name()))),
         _ => argument,
     })
 }

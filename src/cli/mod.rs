@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod code;
+mod complete_game;
 mod completions;
 mod diff;
 mod engine;
@@ -81,6 +82,9 @@ impl Command {
 
 /// Runs the `sower` command. It is public only so that the binary can call it.
 pub fn main() -> ExitCode {
+    if let Some(line) = complete_game::requested_line() {
+        return output::exit_code(complete_game::run(&line));
+    }
     let command = Arguments::parse().command;
     if command.writes_files() {
         signals::listen();
