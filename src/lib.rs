@@ -30,6 +30,8 @@ mod engine;
 mod error;
 mod files;
 mod game;
+#[cfg(test)]
+mod generator;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;

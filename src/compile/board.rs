@@ -93,14 +93,7 @@ impl Compiler {
             self.geometry.owners = owners;
         }
         self.rules.owners = self.geometry.owners.clone();
-        let mut gives = false;
-        for node in nodes {
-            node.walk(&mut |line| {
-                let says = |word| line.tokens.iter().any(|token| token.is(word));
-                gives |= (line.keyword() == "then" && says("give")) || (line.keyword() == "unfilled" && says("lost"));
-            });
-        }
-        if gives {
+        if self.expects_gifts {
             self.geometry.owners_change = true;
             let register = self.kept("owner", |kept| &mut kept.owner);
             for (cell, owner) in self.rules.register(register).cells.clone().zip(&self.geometry.owners) {

@@ -8,7 +8,7 @@ use super::outline::{self, Node};
 use super::phrase::{Parsed, Phrase};
 use super::questions::{Answer, Question};
 use super::{report, vocabulary};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::engine::{
     Action, Board, Condition, Direction, Effect, Event, Kept, Number, Origin, OriginId, Places, Rule, Rules, Seat, Who,
     Winner,
@@ -31,6 +31,12 @@ pub(super) struct Compiler {
     /// The brackets that are open in the phrase being read.
     pub brackets: usize,
     pub phrases: usize,
+    /// Holes are taken to change owner, so `own` is read from the position and not from a table.
+    pub expects_gifts: bool,
+    /// A rule that gives a hole to another owner has been read.
+    pub has_gifts: bool,
+    /// The first phrase that asks whether a position has come round again.
+    pub first_repetition: Option<Span>,
     pub origin_names: HashMap<String, usize>,
     pub answers: Vec<Answer>,
     pub missing: Vec<&'static Question>,
@@ -76,7 +82,19 @@ pub(super) struct Seen {
 }
 
 impl Compiler {
-    pub fn new(excused: &[String]) -> Self {
+    /// Lowers the statements. Phrases that are read before a rule that gives holes away depend on
+    /// there being one, so a game that has one is lowered again.
+    pub fn of(nodes: &[Node], excused: &[String]) -> Self {
+        let mut compiler = Self::new(excused, false);
+        compiler.lower(nodes);
+        if compiler.has_gifts {
+            compiler = Self::new(excused, true);
+            compiler.lower(nodes);
+        }
+        compiler
+    }
+
+    fn new(excused: &[String], expects_gifts: bool) -> Self {
         let board = Board { rows: 2, columns: 6, extra: 0, seats: 2, circle: false };
         let origin = |name: &str, reason: &str| Origin { name: name.into(), reason: reason.into(), span: None };
         let rules = Rules {
@@ -119,6 +137,9 @@ impl Compiler {
             depth: 0,
             brackets: 0,
             phrases: 0,
+            expects_gifts,
+            has_gifts: false,
+            first_repetition: None,
             origin_names: HashMap::new(),
             answers: Vec::new(),
             missing: Vec::new(),
@@ -127,7 +148,7 @@ impl Compiler {
         }
     }
 
-    pub fn lower(&mut self, nodes: &[Node]) {
+    fn lower(&mut self, nodes: &[Node]) {
         self.declare_phrases(nodes);
         let board_is_known = self.board(nodes);
         self.declare_registers(nodes);

@@ -190,6 +190,7 @@ impl Compiler {
                 }
             }
             "give" => {
+                self.has_gifts = true;
                 let places = self.place_list(phrase)?;
                 phrase.expect("to")?;
                 Effect::Give(places, self.seat(phrase)?)

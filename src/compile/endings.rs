@@ -3,6 +3,7 @@
 use super::compiler::Context;
 use super::outline::{self, Node};
 use super::{Compiler, build};
+use crate::diagnostic::Span;
 use crate::engine::{Condition, Effect, Event, Gauge, Guard, Number, Operator, Places, Target, Who, Winner};
 use crate::syntax::spell;
 
@@ -52,14 +53,15 @@ impl Compiler {
         self.endless(find("endless move"));
         self.leftovers(find("leftovers"));
         self.scoring(find("score"), find("win"), find("tie"));
-        let mentions = |node: &&Node| {
+        let holds = |node: &&Node, phrase: Span| {
             let mut found = false;
             node.walk(&mut |line| {
-                found |= line.tokens.iter().any(|token| token.is("repeats") || token.is("repetitions"))
+                found |= line.span.file == phrase.file && line.span.range().contains(&phrase.range().start)
             });
             found
         };
-        self.answer("repetition", find("repetition").or_else(|| nodes.iter().find(mentions)));
+        let asks = self.first_repetition.and_then(|phrase| nodes.iter().find(|node| holds(node, phrase)));
+        self.answer("repetition", find("repetition").or(asks));
     }
 
     fn stuck(&mut self, node: Option<&Node>) {

@@ -105,8 +105,7 @@ impl Document {
             return Err("the ruleset cannot be read".into());
         }
         let assembled = assemble::assemble(self, selections, patch, diagnostics)?;
-        let mut compiler = Compiler::new(&self.dropped);
-        compiler.lower(&assembled.nodes);
+        let compiler = Compiler::of(&assembled.nodes, &self.dropped);
         let Compiler { rules, answers, missing, notations, diagnostics: found, .. } = compiler;
         diagnostics.extend(found);
         let assemble::Assembled { nodes, alternatives } = assembled;

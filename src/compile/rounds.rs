@@ -94,6 +94,7 @@ impl Compiler {
         let partly = remainder == Some("placed");
         self.needs(node, Some((line, if partly { 1 } else { seeds })));
 
+        self.has_gifts |= unfilled == Some("lost");
         let mut own = if unfilled == Some("lost") { self.geometry.home(true) } else { self.geometry.owned(true) };
         if from_right {
             own = self.geometry.reversed(own);

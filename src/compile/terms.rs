@@ -133,6 +133,7 @@ impl Compiler {
             return Err(Self::misplaced(phrase, start, "is known only before a move", help));
         }
         self.rules.reads_repetitions = true;
+        self.first_repetition.get_or_insert(phrase.span_from(start));
         Ok(Number::Gauge(Gauge::Repetitions))
     }
 

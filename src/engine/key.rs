@@ -17,8 +17,9 @@ impl Key {
         key = key.with_cells(cells).with_cells(more);
         if state.stage != Stage::Move {
             (state.stage, state.cursor).hash(&mut key);
-        } else if let Some(next) = state.cursor.next {
-            next.hash(&mut key);
+        } else if state.cursor.next.is_some() || state.cursor.captured > 0 {
+            // These two can be set before the move, by a capture at the turn's start or before an extra move.
+            (state.cursor.next, state.cursor.captured).hash(&mut key);
         }
         key.done()
     }

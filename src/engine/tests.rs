@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::fused::Fused;
 use super::{General, History, Interpreter, Job, Machine, OriginId, Rules, Silent, State, Tally, Verdict, dispatch};
-use crate::Ruleset;
 use crate::random::Random;
+use crate::{Ruleset, generator};
 
 /// Each rule that acted and, as `None`, each lap, in order.
 #[derive(Debug, Default, PartialEq)]
@@ -49,10 +49,16 @@ impl Job for Duet<'_> {
             played += 1;
             for _ in 0..300 {
                 let moves: Vec<_> = general.moves().collect();
+                // Looking ahead has met the lowered limit, so the list may be short of moves.
+                if general.0.fuel <= 0 {
+                    played += 100;
+                    break;
+                }
                 assert_eq!(machine.moves().collect::<Vec<_>>(), moves, "{} at {state:?}", self.name);
                 machine.list(&position);
                 assert_eq!(machine.moves().collect::<Vec<_>>(), moves, "{} listing {state:?}", self.name);
-                assert!(*keys.entry(machine.key(&position)).or_insert_with(|| position.clone()) == position);
+                let same_key = keys.entry(machine.key(&position)).or_insert_with(|| state.clone());
+                assert_eq!(*same_key, state, "{}: two positions have one key", self.name);
                 if moves.is_empty() {
                     break;
                 }
@@ -114,6 +120,15 @@ fn the_machines_agree_on_the_catalogue_under_each_choice() {
     for name in ["kalah", "oware", "wari", "toguz-kumalak", "ayoayo"] {
         assert!(packed.contains(&name), "{name} is not among {packed:?}");
     }
+}
+
+#[test]
+fn the_machines_agree_on_generated_rulesets() {
+    let count = std::env::var("RULESETS").map_or(500, |count| count.parse().unwrap());
+    let is_packed = |text: &String| compare(text, generator::compiled(text).rules().unwrap(), 100);
+    let packed = (0..count as u64).map(generator::text).filter(is_packed).count();
+    println!("{packed} of {count} were packed");
+    assert!(packed * 20 >= count, "only {packed} were packed");
 }
 
 #[test]
@@ -296,4 +311,14 @@ fn a_history_counts_repeats_as_it_grows_and_forgets_what_is_taken_back() {
     }
     history.truncate(1005);
     assert_eq!([4, 5, 1000].map(|seeds| enter(&mut history, seeds)), [2, 1, 0]);
+}
+
+#[test]
+fn a_capture_at_the_turns_start_is_part_of_a_positions_key() {
+    let kalah = patched("kalah", "again if captured is <1..>");
+    let rules = kalah.rules().unwrap();
+    let (machine, before) = (General::new(rules), State::bare(rules, rules.first_player));
+    let mut after = before.clone();
+    after.cursor.captured = 1;
+    assert_ne!(machine.key(&before), machine.key(&after));
 }

@@ -55,6 +55,7 @@ impl<'p, const N: usize> Play<'p, N> {
     }
 
     /// Plays a move up to a horizon, or else to the end of its turn, which gives `Flow::Go`.
+    #[inline]
     pub fn begin(&mut self, chosen: Move, horizon: Option<Horizon>, tally: &mut impl Tally) -> Flow {
         let (course, from) = (&self.side.courses[chosen.direction as usize], chosen.place.0 as u8);
         self.run(&self.side.before_move, tally);
