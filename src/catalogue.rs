@@ -75,7 +75,7 @@ fn mistaken_for_ruleset(path: &Path, text: &str) -> Option<&'static str> {
         _ if ending == "snap" || text.starts_with("sower snapshot ") => {
             Some("a snapshot, which `sower test` compares with the ruleset beside it")
         }
-        _ if files::format::is_json(text) => Some("JSON"),
+        _ if crate::signature::is_json(text) => Some("JSON"),
         _ if ["game", "ogn", "pgn", "suite"].contains(&ending.as_str()) || text.starts_with('[') => {
             Some("a record of play, which `sower replay GAME FILE` checks")
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::engine::{self, History, Interpreter, Observer, Rules, Seat, Silent, State, Verdict};
 use crate::notation::{moves, position};
-use crate::{Error, Ruleset, render, study};
+use crate::{Error, Ruleset};
 
 /// One game under one ruleset. `Display` draws its board.
 #[derive(Clone, Debug)]
@@ -263,19 +263,8 @@ impl Game {
         position::write(self.rules(), &self.state)
     }
 
-    /// The number of move sequences of exactly this length from here.
-    pub fn perft(&self, depth: u32) -> u64 {
-        study::perft::count(self.rules(), &self.state, &self.history, depth)
-    }
-
     pub(crate) fn rules(&self) -> &Rules {
         &self.ruleset.compiled.rules
-    }
-}
-
-impl fmt::Display for Game {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&render::board::draw(self.rules(), &self.state))
     }
 }
 

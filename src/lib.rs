@@ -32,14 +32,17 @@ mod files;
 mod game;
 #[cfg(test)]
 mod generator;
+mod hash;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod notation;
 mod players;
 mod random;
+mod record;
 mod render;
 mod ruleset;
+mod signature;
 mod study;
 mod syntax;
 mod text;

@@ -1,5 +1,6 @@
 //! All the tests are one program, so that an edit is linked once. `cargo test replay::` runs one file.
 
+mod architecture;
 mod audit;
 mod catalogue;
 mod commands;

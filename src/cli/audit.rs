@@ -10,7 +10,7 @@ use super::progress::watch;
 use super::start::Start;
 use crate::files::format::Format;
 use crate::files::{self, Destination};
-use crate::notation::record;
+use crate::record;
 use crate::render::audit::{self as render, Detail};
 use crate::study::audit::{self, Settings};
 use crate::text::printable;

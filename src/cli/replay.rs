@@ -9,7 +9,7 @@ use super::Answer;
 use super::output::{Failure, json, note, say, warn_of_encoding};
 use super::start::Start;
 use crate::diagnostic::Source;
-use crate::notation::record::{self, Mistake, Notation, Options, Replayed, Scoresheet};
+use crate::record::{self, Mistake, Notation, Options, Replayed, Scoresheet};
 use crate::render::narration::Narrator;
 use crate::study::replay::{Checked, Checker};
 use crate::text::{counted, listed, printable};

@@ -1,13 +1,17 @@
 //! `sower test`.
 
+use std::path::{Path, PathBuf};
+
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::output::{self, Failure, diagnose, note, say};
 use super::{Answer, progress};
+use crate::diagnostic::Source;
+use crate::files::{self, Destination};
 use crate::render::difference;
 use crate::study::snapshot::check::Mismatch;
-use crate::study::snapshot::suite::{self, Options, Standing, Suite};
+use crate::study::snapshot::suite::{self, Options, Standing, Store, Suite};
 use crate::{Error, Ruleset, catalogue};
 
 /// Play rulesets' examples, and compare their behaviour with their snapshots
@@ -74,7 +78,42 @@ fn test(game: &str, options: Options) -> Result<Suite, Error> {
             "`{name}` is built in, so there is no file to put a snapshot beside; test a file that says `extends \"{name}\"`"
         )));
     }
-    suite::run(&ruleset, options)
+    let path = Path::new(&ruleset.source().name).with_extension("snap");
+    let destination = match options.accept {
+        true => Destination::new(&path, &ruleset.document.sources.0),
+        false => Err(Error::File("a snapshot is written only with `--accept`".into())),
+    };
+    suite::run(&ruleset, &mut SnapshotFile { path, destination }, options)
+}
+
+/// The file beside a ruleset that holds its snapshot.
+struct SnapshotFile {
+    path: PathBuf,
+    /// A file that cannot be written is a failure only if the snapshot has to change.
+    destination: Result<Destination, Error>,
+}
+
+impl Store for SnapshotFile {
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn read(&mut self) -> Result<Option<Source>, Error> {
+        let path = self.path.as_path();
+        match path.symlink_metadata() {
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            // Opening a pipe would wait for ever.
+            _ if path.exists() && !path.is_file() => Err(Error::File(format!("{} is not a plain file", self.name()))),
+            _ => match files::read(path, suite::SNAPSHOT_BYTES)? {
+                source if source.not_text.is_none() => Ok(Some(source)),
+                _ => Err(Error::File(format!("{} is not a snapshot", self.name()))),
+            },
+        }
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), Error> {
+        self.destination.clone()?.write(text)
+    }
 }
 
 fn print(games: &[String], results: &[Result<Suite, Error>]) -> std::io::Result<()> {

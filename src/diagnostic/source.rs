@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::files::format::{NotText, not_text};
+use crate::signature::{NotText, not_text};
 
 /// A run of bytes in one of a ruleset's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

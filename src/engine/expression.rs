@@ -264,13 +264,45 @@ impl Condition {
 }
 
 impl Effect {
-    /// Whether it, or any effect within it, is as wanted.
-    pub fn any(&self, wanted: &dyn Fn(&Effect) -> bool) -> bool {
+    /// The effects that it holds, if it only repeats them, makes them conditional or changes their seat.
+    pub fn inner(&self) -> Option<&[Effect]> {
         match self {
             Self::If(_, inner) | Self::ForEach(_, _, inner) | Self::ForEachSeat(_, inner) | Self::As(_, inner) => {
-                wanted(self) || inner.iter().any(|effect| effect.any(wanted))
+                Some(inner)
             }
-            _ => wanted(self),
+            Self::Transfer { .. }
+            | Self::Fill { .. }
+            | Self::Mark(..)
+            | Self::Unmark(..)
+            | Self::Set(..)
+            | Self::Give(..)
+            | Self::Restart
+            | Self::Turn(_)
+            | Self::Follow(_)
+            | Self::Jump(_)
+            | Self::NextPlayer(_)
+            | Self::Sow(..)
+            | Self::Skip
+            | Self::PlayAgain
+            | Self::ChooseAgain
+            | Self::Pass
+            | Self::EndMove
+            | Self::EndRound(_)
+            | Self::EndGame
+            | Self::Win(_)
+            | Self::Lose(_)
+            | Self::Draw
+            | Self::NoResult => None,
         }
     }
+
+    /// Whether it, or any effect within it, is as wanted.
+    pub fn any(&self, wanted: &dyn Fn(&Effect) -> bool) -> bool {
+        wanted(self) || self.inner().is_some_and(|inner| inner.iter().any(|effect| effect.any(wanted)))
+    }
+}
+
+/// Whether any of these effects, at any depth, passes a test. Those that only hold others are not tested.
+pub fn any_leaf(effects: &[Effect], test: &dyn Fn(&Effect) -> bool) -> bool {
+    effects.iter().any(|effect| effect.any(&|effect| effect.inner().is_none() && test(effect)))
 }

@@ -3,8 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::format;
 use crate::diagnostic::Source;
+use crate::signature;
 
 /// The text, and the encoding that it was in.
 fn text_of(bytes: &[u8]) -> (String, &'static Encoding) {
@@ -27,7 +27,7 @@ fn text_of(bytes: &[u8]) -> (String, &'static Encoding) {
 
 /// Reads bytes in any encoding. `name` is what messages call them.
 pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Source {
-    if let Some(binary) = format::binary(bytes) {
+    if let Some(binary) = signature::binary(bytes) {
         let mut source = Source::new(name, "");
         source.not_text = Some(binary);
         return source;

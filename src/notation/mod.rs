@@ -1,10 +1,9 @@
-//! Positions, moves and game records, in and out.
+//! Positions and the names of moves, in and out.
 
 mod foreign;
 pub mod moves;
-mod pits;
+pub mod pits;
 pub mod position;
-pub mod record;
-mod registers;
+pub mod registers;
 
 pub use crate::compile::literals::{hole, place_name, row_letter, seat_word};

@@ -1,12 +1,20 @@
 //! Draws a position as text, as South sees it.
 
-use crate::Player;
+use std::fmt;
+
 use crate::engine::{Place, RegisterKind, Rules, State};
 use crate::notation::{place_name, position, row_letter};
 use crate::text::printable;
+use crate::{Game, Player};
 
 /// A board is drawn in bands of columns where it would be wider than this.
 const WIDTH: usize = 80;
+
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&draw(self.rules(), &self.state))
+    }
+}
 
 /// The board with labelled rows and columns, then the stores and whatever else the position holds.
 pub fn draw(rules: &Rules, state: &State) -> String {

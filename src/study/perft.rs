@@ -1,10 +1,15 @@
 //! Counts move sequences, the usual check that two programs play the same game.
 
-use crate::engine::{self, History, Job, Machine, Move, Rules, Silent, State};
+use crate::Game;
+use crate::engine::{self, History, Job, Machine, Move, Silent, State};
 
-/// The sequences of exactly `depth` moves. An extra move, a choice or a pass is its own ply.
-pub fn count(rules: &Rules, state: &State, history: &History, depth: u32) -> u64 {
-    if depth == 0 { 1 } else { engine::dispatch(rules, state, Count { state, history, depth }) }
+impl Game {
+    /// The number of move sequences of exactly this length from here. An extra move, a choice or a
+    /// pass is a move of its own.
+    pub fn perft(&self, depth: u32) -> u64 {
+        let Self { state, history, .. } = self;
+        if depth == 0 { 1 } else { engine::dispatch(self.rules(), state, Count { state, history, depth }) }
+    }
 }
 
 struct Count<'a> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::compile::Selection;
-use crate::notation::record::{self, Endless, Notation, Options, Record, Replayed};
+use crate::record::{self, Endless, Notation, Options, Record, Replayed};
 use crate::text::listed;
 use crate::{Game, Outcome};
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::subject::{Line, Subject};
 use super::{Folder, Reply};
 use crate::files::encoding;
-use crate::notation::{position, record};
+use crate::notation::position;
+use crate::record;
 use crate::render::svg::Figure;
 use crate::text::counted;
 

@@ -186,10 +186,6 @@ fn fitting(text: &str) -> Reply<&str> {
     if text.len() > limits::FILE_BYTES { Err("the text is over the limit of 1 MiB".into()) } else { Ok(text) }
 }
 
-/// FNV-1a, since the browser keeps fingerprints from one release to the next.
 fn fingerprint<'t>(texts: impl IntoIterator<Item = &'t str>) -> String {
-    let bytes = texts.into_iter().flat_map(|text| text.bytes().chain([0xFF]));
-    let hash =
-        bytes.fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
-    format!("{hash:016x}")
+    crate::hash::stable(texts.into_iter().flat_map(|text| text.bytes().chain([0xFF])))
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use crate::cli::output::note;
 use crate::files::Destination;
 use crate::files::format::Format;
-use crate::notation::record::Scoresheet;
+use crate::record::Scoresheet;
 use crate::{Error, Game};
 
 /// Between quick moves of the computer, play goes on for this many times as long as a save took

@@ -1,15 +1,10 @@
 //! Facts about a game that follow from the shape of its rules. When in doubt, each says no.
 
-use crate::engine::{Effect, Entry, Event, Lift, Place, Places, Rules, Target};
+use crate::engine::{Effect, Entry, Event, Lift, Place, Places, Rules, Target, any_leaf};
 
 /// Whether these effects, and all inside them, pass a test.
 fn all(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
-    effects.iter().all(|effect| match effect {
-        Effect::If(_, inner) | Effect::ForEach(_, _, inner) | Effect::ForEachSeat(_, inner) | Effect::As(_, inner) => {
-            all(inner, test)
-        }
-        _ => test(effect),
-    })
+    !any_leaf(effects, &|effect| !test(effect))
 }
 
 /// Whether a position repeats for the rules only when play comes back to the very same state.

@@ -7,16 +7,6 @@ use crate::engine::{
     Direction, Effect, Entry, Number, Operator, Place, Places, RegisterKind, Slot, Target, TrackId, Value, Who,
 };
 
-/// Whether any of these effects, or any inside them, passes a test.
-pub fn contains(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
-    effects.iter().any(|effect| match effect {
-        Effect::If(_, inner) | Effect::ForEach(_, _, inner) | Effect::ForEachSeat(_, inner) | Effect::As(_, inner) => {
-            contains(inner, test)
-        }
-        _ => test(effect),
-    })
-}
-
 impl Voice<'_> {
     /// Effects in their order.
     pub fn effects(&self, effects: &[Effect]) -> String {

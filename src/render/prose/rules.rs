@@ -2,11 +2,10 @@
 
 use super::Topic;
 use super::conditions::{all, not_bare, parts};
-use super::effects::contains;
 use super::places::is_every_hole;
 use super::voice::{OTHER_PLAYER, THAT_PLAYER, Voice, seed_counts, sentence, threshold};
 use crate::engine::{
-    Action, Choice, Condition, CountSet, Effect, Event, Gauge, Number, Places, Rule, Rules, Run, Slot, Who,
+    Action, Choice, Condition, CountSet, Effect, Event, Gauge, Number, Places, Rule, Rules, Run, Slot, Who, any_leaf,
 };
 
 const ABOUT_TO_DROP: &str = "a seed is about to drop";
@@ -16,7 +15,7 @@ fn options<'r>(rules: &'r Rules, rule: &Rule) -> &'r [Action] {
 }
 
 fn does(rules: &Rules, rule: &Rule, test: impl Fn(&Effect) -> bool) -> bool {
-    contains(&rule.effects, &test) || options(rules, rule).iter().any(|option| contains(&option.effects, &test))
+    any_leaf(&rule.effects, &test) || options(rules, rule).iter().any(|option| any_leaf(&option.effects, &test))
 }
 
 /// Whether a move can have a second lap.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::effects::contains;
 use super::places::{has_sides, named};
 use super::voice::{THAT_PLAYER, sentence};
 use super::{Book, Topic};
 use crate::Player;
-use crate::engine::{Effect, Lifetime, Number, Per, Place, Places, RegisterId, RegisterKind, Seat, Who, Winner};
+use crate::engine::{
+    Effect, Lifetime, Number, Per, Place, Places, RegisterId, RegisterKind, Seat, Who, Winner, any_leaf,
+};
 use crate::text::{counted, listed};
 
 impl Book<'_> {
@@ -155,7 +156,7 @@ impl Book<'_> {
         };
         let names_winner =
             |effect: &Effect| matches!(effect, Effect::Win(_) | Effect::Lose(_) | Effect::EndRound(Some(_)));
-        let unless = match rules.events.iter().flatten().any(|rule| contains(&rule.effects, &names_winner)) {
+        let unless = match rules.events.iter().flatten().any(|rule| any_leaf(&rule.effects, &names_winner)) {
             true => " and no rule has named a winner",
             false => "",
         };

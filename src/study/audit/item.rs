@@ -9,7 +9,7 @@ use super::report::{Place, Verdict};
 use super::runner::Budget;
 use crate::compile::Example;
 use crate::diagnostic::Source;
-use crate::notation::record::{self, Options, Record, Replayed};
+use crate::record::{self, Options, Record, Replayed};
 use crate::{Error, Game, Ruleset};
 
 /// Recorded games in one audit. Each is a column of the table of readings.

@@ -2,28 +2,19 @@
 
 use crate::engine::{
     Condition, CountSet, Effect, Entry, Event, Gauge, Guard, Lifetime, Lift, Number, Place, Places, RegisterKind, Rule,
-    Rules, Seat, Target, Who,
+    Rules, Seat, Target, Who, any_leaf,
 };
 
 /// In a game of more seeds than this, a condition is not tried at each count.
 const MOST_COUNTS: i32 = 2000;
 
-fn within(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
-    effects.iter().any(|effect| match effect {
-        Effect::If(_, inner) | Effect::ForEach(_, _, inner) | Effect::ForEachSeat(_, inner) | Effect::As(_, inner) => {
-            within(inner, test)
-        }
-        _ => test(effect),
-    })
-}
-
 fn any_effect(rules: &Rules, test: impl Fn(&Effect) -> bool) -> bool {
-    rules.events.iter().flatten().any(|rule| within(&rule.effects, &test))
-        || rules.actions.iter().any(|action| within(&action.effects, &test))
+    rules.events.iter().flatten().any(|rule| any_leaf(&rule.effects, &test))
+        || rules.actions.iter().any(|action| any_leaf(&action.effects, &test))
 }
 
 pub fn captures(effects: &[Effect]) -> bool {
-    within(effects, &|effect| matches!(effect, Effect::Transfer { capture: true, .. }))
+    any_leaf(effects, &|effect| matches!(effect, Effect::Transfer { capture: true, .. }))
 }
 
 /// The conditions on the ways to begin a move, but for those on their direction.
@@ -41,7 +32,7 @@ pub fn scores_can_change(rules: &Rules) -> bool {
     let in_play = rules.events.iter().flatten().filter(|rule| rules.origin(rule.origin).name != "leftovers");
     let mut effects = in_play.map(|rule| &rule.effects).chain(rules.actions.iter().map(|action| &action.effects));
     rules.score != Number::Seeds(Places::Store(Who::Mover))
-        || effects.any(|effects| within(effects, &moves_seeds))
+        || effects.any(|effects| any_leaf(effects, &moves_seeds))
         || rules.board.all_seats().any(|seat| on_tracks(rules, seat).any(|place| !rules.board.is_hole(place)))
 }
 
@@ -52,7 +43,8 @@ pub fn has_ending_rule(rules: &Rules) -> bool {
     };
     let events = Event::ALL.into_iter().filter(|event| ![Event::Endless, Event::BetweenRounds].contains(event));
     let mut stated = events.flat_map(|event| rules.on(event)).filter(|rule| rules.origin(rule.origin).span.is_some());
-    stated.any(|rule| within(&rule.effects, &ends)) || rules.actions.iter().any(|action| within(&action.effects, &ends))
+    stated.any(|rule| any_leaf(&rule.effects, &ends))
+        || rules.actions.iter().any(|action| any_leaf(&action.effects, &ends))
 }
 
 /// Whether no player ever sows into a hole that is not his.
@@ -81,8 +73,8 @@ fn each_circuit_banks_a_seed(rules: &Rules) -> bool {
         && rules.tracks.len() == 1
         && rules.stores_only_count()
         && rules.board.all_seats().all(has_store)
-        && rules.events.iter().flatten().all(|rule| is_relay(rule) || !within(&rule.effects, &strays))
-        && rules.actions.iter().all(|action| !within(&action.effects, &strays))
+        && rules.events.iter().flatten().all(|rule| is_relay(rule) || !any_leaf(&rule.effects, &strays))
+        && rules.actions.iter().all(|action| !any_leaf(&action.effects, &strays))
 }
 
 /// Why every move ends.
@@ -132,7 +124,7 @@ fn seeds_only_near_stores(rules: &Rules) -> bool {
     };
     let is_plain = |event, rule: &Rule| {
         let passes = event == Event::Stuck && rule.effects == [Effect::Pass];
-        passes || !within(&rule.effects, &|effect| !only_banks(effect))
+        passes || !any_leaf(&rule.effects, &|effect| !only_banks(effect))
     };
     each_circuit_banks_a_seed(rules)
         && action.first.is_none()

@@ -1,7 +1,6 @@
 //! All that `sower test` asks of one ruleset: its examples, and its snapshot.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use serde::Serialize;
 
@@ -10,11 +9,22 @@ use super::{Snapshot, configurations, format};
 use crate::compile::Selection;
 use crate::diagnostic::{Source, Span};
 use crate::engine::OriginId;
-use crate::files::{self, Destination};
 use crate::study::diff::causes::{Cause, Part};
 use crate::study::diff::statements::{self, Statement};
 use crate::study::examples;
 use crate::{Error, Game, Ruleset};
+
+pub use super::format::BYTES as SNAPSHOT_BYTES;
+
+/// Where one ruleset's snapshot is kept.
+pub trait Store {
+    /// What messages call it.
+    fn name(&self) -> String;
+    /// `None` if there is no snapshot yet.
+    fn read(&mut self) -> Result<Option<Source>, Error>;
+    /// Replaces what was read.
+    fn write(&mut self, text: &str) -> Result<(), Error>;
+}
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -78,14 +88,14 @@ pub enum Failure {
 }
 
 /// Choices add to what is tested: the file is always tested whole.
-pub fn run(ruleset: &Ruleset, options: Options) -> Result<Suite, Error> {
+pub fn run(ruleset: &Ruleset, store: &mut dyn Store, options: Options) -> Result<Suite, Error> {
     let (source, mut rulesets) = (ruleset.source(), configurations(ruleset)?);
     let mut suite = Suite {
         name: source.name.clone(),
         examples_passed: 0,
         sections_passed: 0,
         snapshot: Standing::BuiltIn,
-        path: Path::new(&source.name).with_extension("snap").display().to_string(),
+        path: store.name(),
         failures: Vec::new(),
         unexercised: Vec::new(),
     };
@@ -95,7 +105,7 @@ pub fn run(ruleset: &Ruleset, options: Options) -> Result<Suite, Error> {
         if ruleset.is_playable() && !rulesets.iter().any(|known| statements::are_identical(known, ruleset)) {
             rulesets.push(ruleset.clone());
         }
-        match suite.compare(ruleset, rulesets, options) {
+        match suite.compare(ruleset, rulesets, store, options) {
             Ok(standing) => suite.snapshot = standing,
             Err(Error::File(why)) => {
                 suite.snapshot = Standing::Unreadable;
@@ -142,23 +152,14 @@ impl Suite {
         Ok(())
     }
 
-    fn read(&self) -> Result<Option<Source>, Error> {
-        let path = Path::new(&self.path);
-        match path.symlink_metadata() {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            // Opening a pipe would wait for ever.
-            _ if path.exists() && !path.is_file() => Err(Error::File(format!("{} is not a plain file", self.path))),
-            _ => match files::read(path, format::BYTES)? {
-                source if source.not_text.is_none() => Ok(Some(source)),
-                _ => Err(Error::File(format!("{} is not a snapshot", self.path))),
-            },
-        }
-    }
-
-    fn compare(&mut self, file: &Ruleset, mut rulesets: Vec<Ruleset>, options: Options) -> Result<Standing, Error> {
-        // A snapshot that cannot be written is a failure only if it has to be.
-        let destination = options.accept.then(|| Destination::new(Path::new(&self.path), &file.document.sources.0));
-        let source = self.read()?;
+    fn compare(
+        &mut self,
+        file: &Ruleset,
+        mut rulesets: Vec<Ruleset>,
+        store: &mut dyn Store,
+        options: Options,
+    ) -> Result<Standing, Error> {
+        let source = store.read()?;
         let stored = match source.as_ref().map(format::read) {
             Some(Ok(stored)) => stored,
             Some(Err(unreadable)) if !unreadable.replaceable => return Err(Error::File(unreadable.message)),
@@ -171,7 +172,7 @@ impl Suite {
         if rulesets.is_empty() && failures.is_empty() {
             return Ok(Standing::Fragment);
         }
-        if let Some(destination) = destination.filter(|_| !rulesets.is_empty()) {
+        if options.accept && !rulesets.is_empty() {
             let fresh = Snapshot::record(&rulesets)?;
             // A snapshot that holds is left alone, unless there is a new rule for it to show.
             let mut shows_no_more = || {
@@ -181,7 +182,7 @@ impl Suite {
             let holds = failures.is_empty() && shows_no_more()?;
             if !holds {
                 let head = source.as_ref().map_or("", format::front_matter);
-                destination?.write(format!("{head}{}", format::write(&fresh)))?;
+                store.write(&format!("{head}{}", format::write(&fresh)))?;
             }
             self.sections_passed = rulesets.len();
             return Ok(if holds { Standing::Matches } else { Standing::Written });

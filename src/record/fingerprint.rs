@@ -1,10 +1,10 @@
 //! What ties a record to the rules that it was played under.
 
 use super::{Mistake, Record, Tag, VERSION};
-use crate::Ruleset;
 use crate::compile::{Node, Selection};
 use crate::syntax::spell;
 use crate::text::{fold, quoted};
+use crate::{Ruleset, hash};
 
 /// Statements in force that change no rule.
 const REMARKS: [&str; 5] = ["omits", "approximates", "unknown", "notation", "answers"];
@@ -15,18 +15,12 @@ pub fn of(ruleset: &Ruleset) -> String {
     let text = statements(ruleset);
     let (bytes, is_digit) = (text.as_bytes(), |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit));
     let parts_numbers = |at: usize| is_digit(bytes[..at].last()) && is_digit(bytes.get(at + 1));
-    fnv((0..bytes.len()).filter(|&at| bytes[at] != b' ' || parts_numbers(at)).map(|at| bytes[at]))
+    hash::stable((0..bytes.len()).filter(|&at| bytes[at] != b' ' || parts_numbers(at)).map(|at| bytes[at]))
 }
 
 /// The hash as the first release made it, in which `[1 12]` and `[11 2]` are alike.
 fn without_spaces(ruleset: &Ruleset) -> String {
-    fnv(statements(ruleset).bytes().filter(|&byte| byte != b' '))
-}
-
-/// 64-bit FNV-1a.
-fn fnv(bytes: impl Iterator<Item = u8>) -> String {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-    format!("{:016x}", bytes.fold(0xCBF2_9CE4_8422_2325, step))
+    hash::stable(statements(ruleset).bytes().filter(|&byte| byte != b' '))
 }
 
 fn statements(ruleset: &Ruleset) -> String {

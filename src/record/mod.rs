@@ -21,7 +21,7 @@ pub use write::{Scoresheet, example};
 
 use crate::diagnostic::Source;
 use crate::engine::Rules;
-use crate::files::format;
+use crate::signature;
 use crate::{Error, Game};
 
 /// Bytes in one file of records.
@@ -157,8 +157,8 @@ pub fn split<'t>(source: &'t Source, rules: &Rules, by_line: bool) -> Result<Vec
     let records = match source.not_text {
         Some(found) => Err(format!("it is {}; {}", found.what, found.remedy)),
         _ if text.len() > FILE_BYTES => Err(format!("it is over the limit of {} MiB", FILE_BYTES >> 20)),
-        _ if format::is_json(text) => Err(format!("it is JSON; {as_text}")),
-        _ if format::is_markup(text) => Err(format!("it is HTML or XML; {as_text}")),
+        _ if signature::is_json(text) => Err(format!("it is JSON; {as_text}")),
+        _ if signature::is_markup(text) => Err(format!("it is HTML or XML; {as_text}")),
         _ if text.starts_with("sower snapshot ") => Err("it is a snapshot, which `sower test` checks".into()),
         _ => table::read(text, rules).unwrap_or_else(scanned),
     };

@@ -1,0 +1,66 @@
+//! Each module of `src/` imports only those before it in the table of `docs/architecture.md`.
+
+use std::path::{Path, PathBuf};
+
+/// The module that defines each item which `lib.rs` exports.
+const EXPORTED: [(&str, &[&str]); 4] = [
+    ("diagnostic", &["Diagnostic", "Severity"]),
+    ("error", &["Error"]),
+    ("game", &["Game", "Move", "Outcome", "OutcomeKind", "Player"]),
+    ("ruleset", &["Ruleset"]),
+];
+
+/// The modules of each row of the table, from the top.
+fn layers() -> Vec<Vec<&'static str>> {
+    let rows = include_str!("../docs/architecture.md").lines().filter_map(|line| line.strip_prefix("| `"));
+    let modules = |row: &'static str| row.split(" | ").next().unwrap().split(", ");
+    rows.map(|row| modules(row).map(|name| name.trim_matches(['`', '/']).trim_end_matches(".rs")).collect()).collect()
+}
+
+fn sources(folder: &Path, found: &mut Vec<PathBuf>) {
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            sources(&path, found);
+        } else if path.extension().is_some_and(|ending| ending == "rs") && !path.ends_with("tests.rs") {
+            found.push(path);
+        }
+    }
+}
+
+/// The first name of each path that begins with `crate::`, leaving out comments and unit tests.
+fn imports(text: &str) -> Vec<String> {
+    let lines = text.lines().take_while(|line| *line != "#[cfg(test)]" || text.contains("mod tests;"));
+    let code: String = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+    let first_name =
+        |path: &str| path.trim().split(|it: char| !it.is_alphanumeric() && it != '_').next().map(str::to_owned);
+    let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+        Some(list) => list.split('}').next().unwrap().split(',').collect(),
+        None => vec![rest],
+    });
+    paths.filter_map(first_name).filter(|name| !name.is_empty()).collect()
+}
+
+#[test]
+fn imports_go_one_way_and_only_front_ends_touch_files() {
+    let (layers, root, mut files) = (layers(), Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new());
+    let layer = |name: &str| {
+        let module = EXPORTED.iter().find(|(_, items)| items.contains(&name)).map_or(name, |(module, _)| module);
+        let row = layers.iter().position(|row| row.contains(&module));
+        (row.unwrap_or_else(|| panic!("`{module}` is not in docs/architecture.md")), module.to_owned())
+    };
+    sources(&root, &mut files);
+    assert!(files.len() > 100);
+    for file in files {
+        let first = file.strip_prefix(&root).unwrap().iter().next().unwrap().display().to_string();
+        let (module, text) = (first.trim_end_matches(".rs"), std::fs::read_to_string(&file).unwrap());
+        if ["lib", "main"].contains(&module) {
+            continue;
+        }
+        let may_touch_files = ["files", "catalogue", "generator", "lsp", "web", "cli"].contains(&module);
+        assert!(may_touch_files || !text.contains("std::fs"), "{} touches files", file.display());
+        for (row, imported) in imports(&text).iter().map(|name| layer(name)) {
+            let is_allowed = (row < layer(module).0 || imported == module) && (may_touch_files || imported != "files");
+            assert!(is_allowed, "{} imports `{imported}`", file.display());
+        }
+    }
+}
