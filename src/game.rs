@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::engine::{self, History, Interpreter, Observer, Rules, Seat, Silent, State, Verdict};
+use crate::engine::{self, History, Interpreter, Observer, Rules, Silent, State, Verdict};
 use crate::notation::{moves, position};
-use crate::{Error, Ruleset};
+use crate::{Error, Player, Ruleset};
 
 /// One game under one ruleset. `Display` draws its board.
 #[derive(Clone, Debug)]
@@ -57,31 +57,6 @@ impl AsRef<str> for Move {
 impl fmt::Display for Move {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(&self.name)
-    }
-}
-
-/// A seat at the board. It displays as `South`, `North`, `Player 3` and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-pub struct Player(u8);
-
-impl Player {
-    /// South is 0, and the others follow in playing order.
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-
-    pub(crate) fn at(seat: Seat) -> Self {
-        Self(seat.0)
-    }
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.0 {
-            0 => formatter.pad("South"),
-            1 => formatter.pad("North"),
-            index => formatter.pad(&format!("Player {}", index + 1)),
-        }
     }
 }
 

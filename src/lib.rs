@@ -17,7 +17,7 @@
 //! The `sower` command sits behind the default features `cli`, `lsp` and `web`. A program that
 //! wants only the library sets `default-features = false`.
 
-#![deny(missing_docs)]
+#![cfg_attr(not(feature = "self-test"), deny(missing_docs))]
 #![cfg_attr(not(all(feature = "lsp", feature = "web")), allow(dead_code, unused_imports))]
 
 mod authoring;
@@ -30,13 +30,14 @@ mod engine;
 mod error;
 mod files;
 mod game;
-#[cfg(test)]
+#[cfg(feature = "self-test")]
 mod generator;
 mod hash;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod notation;
+mod player;
 mod players;
 mod random;
 mod record;
@@ -54,5 +55,20 @@ mod web;
 pub use cli::main as run_command_line;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::Error;
-pub use game::{Game, Move, Outcome, OutcomeKind, Player};
+pub use game::{Game, Move, Outcome, OutcomeKind};
+pub use player::Player;
 pub use ruleset::Ruleset;
+
+/// The tests that need private items, for `tests/internals.rs` to run. They are no part of the API.
+/// As ordinary unit tests, they would have Cargo compile the whole crate a second time.
+#[cfg(feature = "self-test")]
+#[doc(hidden)]
+pub mod self_test {
+    pub use crate::authoring::highlight::tests::*;
+    pub use crate::engine::tests::*;
+    pub use crate::generator::release::*;
+    pub use crate::generator::tests::*;
+    pub use crate::players::value::tests::*;
+    pub use crate::render::simulation::tests::*;
+    pub use crate::study::diff::view::tests::*;
+}

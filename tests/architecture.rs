@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 /// The module that defines each item which `lib.rs` exports.
-const EXPORTED: [(&str, &[&str]); 4] = [
+const EXPORTED: [(&str, &[&str]); 5] = [
     ("diagnostic", &["Diagnostic", "Severity"]),
     ("error", &["Error"]),
-    ("game", &["Game", "Move", "Outcome", "OutcomeKind", "Player"]),
+    ("game", &["Game", "Move", "Outcome", "OutcomeKind"]),
+    ("player", &["Player"]),
     ("ruleset", &["Ruleset"]),
 ];
 
@@ -21,16 +22,19 @@ fn sources(folder: &Path, found: &mut Vec<PathBuf>) {
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
             sources(&path, found);
-        } else if path.extension().is_some_and(|ending| ending == "rs") && !path.ends_with("tests.rs") {
+        } else if path.extension().is_some_and(|ending| ending == "rs") {
             found.push(path);
         }
     }
 }
 
+fn without_tests(text: &str) -> &str {
+    text.split("pub mod tests {").next().unwrap()
+}
+
 /// The first name of each path that begins with `crate::`, leaving out comments and unit tests.
 fn imports(text: &str) -> Vec<String> {
-    let lines = text.lines().take_while(|line| *line != "#[cfg(test)]" || text.contains("mod tests;"));
-    let code: String = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code: String = without_tests(text).lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let first_name =
         |path: &str| path.trim().split(|it: char| !it.is_alphanumeric() && it != '_').next().map(str::to_owned);
     let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
@@ -53,7 +57,7 @@ fn imports_go_one_way_and_only_front_ends_touch_files() {
     for file in files {
         let first = file.strip_prefix(&root).unwrap().iter().next().unwrap().display().to_string();
         let (module, text) = (first.trim_end_matches(".rs"), std::fs::read_to_string(&file).unwrap());
-        if ["lib", "main"].contains(&module) {
+        if ["lib", "main"].contains(&module) || file.ends_with("tests.rs") {
             continue;
         }
         let may_touch_files = ["files", "catalogue", "generator", "lsp", "web", "cli"].contains(&module);
@@ -61,6 +65,20 @@ fn imports_go_one_way_and_only_front_ends_touch_files() {
         for (row, imported) in imports(&text).iter().map(|name| layer(name)) {
             let is_allowed = (row < layer(module).0 || imported == module) && (may_touch_files || imported != "files");
             assert!(is_allowed, "{} imports `{imported}`", file.display());
+        }
+    }
+}
+
+#[test]
+fn every_test_beside_the_code_is_run() {
+    let mut files = Vec::new();
+    sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &mut files);
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert!(!text.contains("#[test]"), "{}: Cargo skips this; see docs/testing.md", file.display());
+        let tests = if file.ends_with("tests.rs") { &text } else { &text[without_tests(&text).len()..] };
+        for name in tests.split("pub fn ").skip(1).filter_map(|rest| rest.split('(').next()) {
+            assert!(include_str!("internals.rs").contains(&format!(" {name},")), "add `{name}` to tests/internals.rs");
         }
     }
 }

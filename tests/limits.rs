@@ -98,6 +98,7 @@ fn a_chain_of_parents_past_the_limit_is_refused() {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn awkward_input_within_the_limits_is_answered() {
     let cases = [
         ("blank lines", "\n".repeat(MEBIBYTE), 0),

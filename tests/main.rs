@@ -17,6 +17,7 @@ mod fixed_core;
 mod format;
 mod fuzz;
 mod input;
+mod internals;
 mod language;
 mod limits;
 #[cfg(feature = "lsp")]

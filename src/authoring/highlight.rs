@@ -130,12 +130,11 @@ fn class_phrase<'t>(
     }
 }
 
-#[cfg(test)]
-mod tests {
+#[cfg(feature = "self-test")]
+pub mod tests {
     use super::*;
 
-    #[test]
-    fn classes_each_part_of_a_text() {
+    pub fn classes_each_part_of_a_text() {
         let text = "flag kälah # é\ngrand slam forbidden @book implied \"p. 3\"\nchoice c { win { add rule r { if kälah and A3 holds <2> } } }\n\"open";
         let classed: Vec<String> =
             highlight(text).into_iter().map(|(range, class)| format!("{}:{}", class.name(), &text[range])).collect();

@@ -1,6 +1,6 @@
 //! What the command line, the language server and the workbench all offer an author.
 
-mod highlight;
+pub mod highlight;
 mod starter;
 
 pub use highlight::{Class, highlight};

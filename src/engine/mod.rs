@@ -26,8 +26,8 @@ mod select;
 mod sowing;
 mod state;
 mod stores;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "self-test")]
+pub mod tests;
 mod turn;
 
 pub use board::{Board, Direction, Map, Place, Region, Seat, Track};

@@ -100,8 +100,7 @@ fn patched(game: &str, patch: &str) -> Ruleset {
     Ruleset::parse("patch.sow", &text).unwrap_or_else(|error| panic!("{text}{error:?}"))
 }
 
-#[test]
-fn the_machines_agree_on_the_catalogue_under_each_choice() {
+pub fn the_machines_agree_on_the_catalogue_under_each_choice() {
     let mut packed = Vec::new();
     for name in Ruleset::catalogue() {
         let ruleset = Ruleset::load(name).unwrap();
@@ -122,8 +121,7 @@ fn the_machines_agree_on_the_catalogue_under_each_choice() {
     }
 }
 
-#[test]
-fn the_machines_agree_on_generated_rulesets() {
+pub fn the_machines_agree_on_generated_rulesets() {
     let count = std::env::var("RULESETS").map_or(500, |count| count.parse().unwrap());
     let is_packed = |text: &String| compare(text, generator::compiled(text).rules().unwrap(), 100);
     let packed = (0..count as u64).map(generator::text).filter(is_packed).count();
@@ -131,8 +129,7 @@ fn the_machines_agree_on_generated_rulesets() {
     assert!(packed * 20 >= count, "only {packed} were packed");
 }
 
-#[test]
-fn kalah_is_packed_while_it_fits_in_bytes() {
+pub fn kalah_is_packed_while_it_fits_in_bytes() {
     for (holes, seeds, fits) in [
         (1, 1, true),
         (1, 127, true),
@@ -150,8 +147,7 @@ fn kalah_is_packed_while_it_fits_in_bytes() {
     }
 }
 
-#[test]
-fn a_position_with_too_many_seeds_for_bytes_is_not_packed() {
+pub fn a_position_with_too_many_seeds_for_bytes_is_not_packed() {
     let kalah = Ruleset::load("kalah").unwrap();
     let rules = kalah.rules().unwrap();
     let mut start = State::bare(rules, rules.first_player);
@@ -217,8 +213,7 @@ const WITHOUT: &[&str] = &[
     "rounds { refill 4 each; unfilled lost }",
 ];
 
-#[test]
-fn the_machines_agree_on_patched_rules() {
+pub fn the_machines_agree_on_patched_rules() {
     let mut misjudged = Vec::new();
     for game in ["kalah", "oware"] {
         for (patch, packs) in WITHIN.iter().map(|patch| (patch, true)).chain(WITHOUT.iter().map(|patch| (patch, false)))
@@ -267,8 +262,7 @@ const FUSED: &[&str] = &[
 ];
 
 /// The sizes give too few cells for a vector, one vector, several, masks of two words, and no masks.
-#[test]
-fn the_closures_agree_with_the_trees_on_boards_of_every_width() {
+pub fn the_closures_agree_with_the_trees_on_boards_of_every_width() {
     for holes in [2, 6, 20, 30, 31, 62, 63] {
         for (patch, seeds) in FUSED.iter().flat_map(|patch| [(patch, 2), (patch, 130 / holes + 3)]) {
             let patch = format!("board 2 x {holes}\nstart {seeds} each\n{patch}");
@@ -277,8 +271,7 @@ fn the_closures_agree_with_the_trees_on_boards_of_every_width() {
     }
 }
 
-#[test]
-fn stores_only_count_unless_a_rule_reads_or_draws_on_them() {
+pub fn stores_only_count_unless_a_rule_reads_or_draws_on_them() {
     let only_count = |game, patch| patched(game, patch).rules().unwrap().stores_only_count();
     assert!(only_count("kalah", ""));
     assert!(only_count("kalah:capture=empty", ""));
@@ -297,8 +290,7 @@ fn stores_only_count_unless_a_rule_reads_or_draws_on_them() {
     }
 }
 
-#[test]
-fn a_history_counts_repeats_as_it_grows_and_forgets_what_is_taken_back() {
+pub fn a_history_counts_repeats_as_it_grows_and_forgets_what_is_taken_back() {
     let oware = Ruleset::load("oware").unwrap();
     let (rules, mut history) = (oware.rules().unwrap(), History::default());
     let mut state = State::bare(rules, rules.first_player);
@@ -313,8 +305,7 @@ fn a_history_counts_repeats_as_it_grows_and_forgets_what_is_taken_back() {
     assert_eq!([4, 5, 1000].map(|seeds| enter(&mut history, seeds)), [2, 1, 0]);
 }
 
-#[test]
-fn a_capture_at_the_turns_start_is_part_of_a_positions_key() {
+pub fn a_capture_at_the_turns_start_is_part_of_a_positions_key() {
     let kalah = patched("kalah", "again if captured is <1..>");
     let rules = kalah.rules().unwrap();
     let (machine, before) = (General::new(rules), State::bare(rules, rules.first_player));

@@ -2,8 +2,8 @@
 //!
 //! Nothing here asks the compiler what is allowed, so a ruleset that it refuses shows a fault in one of the two.
 
-mod release;
-mod tests;
+pub mod release;
+pub mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;

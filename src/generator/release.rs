@@ -87,9 +87,7 @@ fn with_a_slip(text: &str, random: &mut Random) -> String {
     words.join(" ")
 }
 
-#[test]
-#[ignore = "needs an earlier build; see docs/testing.md"]
-fn an_earlier_build_plays_alike_and_refuses_alike() {
+pub fn an_earlier_build_plays_alike_and_refuses_alike() {
     let (mut earlier, mut random, folder) = (Earlier::start(), Random::new(1, 0), tempfile::tempdir().unwrap());
     let moves: usize =
         Ruleset::catalogue().into_iter().filter_map(|name| earlier.compare(name, &mut random, name)).sum();

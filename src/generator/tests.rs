@@ -10,8 +10,7 @@ use crate::study::{Progress, audit};
 
 const SEEDS: u64 = 3000;
 
-#[test]
-fn valid_rulesets_reach_every_form_and_every_word_of_the_vocabulary() {
+pub fn valid_rulesets_reach_every_form_and_every_word_of_the_vocabulary() {
     let (mut picked, mut texts) = (HashSet::new(), Vec::new());
     for seed in 0..SEEDS {
         let generator = Generator::run(seed, plain_name);
@@ -88,8 +87,7 @@ fn accounts(ruleset: &Ruleset, with_audit: bool) -> [String; 3] {
     ]
 }
 
-#[test]
-fn renaming_changes_nothing_but_the_names() {
+pub fn renaming_changes_nothing_but_the_names() {
     let renamings: [fn(usize) -> String; 4] = [loaded_name::<0>, loaded_name::<1>, loaded_name::<5>, loaded_name::<12>];
     for (seed, rename) in (0..400).zip(renamings.into_iter().cycle()) {
         let (plain, loaded) = (Generator::run(seed, plain_name), Generator::run(seed, rename).tidy_text());

@@ -6,7 +6,7 @@ mod mcts;
 mod measure;
 pub mod solve;
 mod strategy;
-mod value;
+pub mod value;
 
 use alphabeta::AlphaBeta;
 use budget::Budget;

@@ -81,8 +81,8 @@ impl fmt::Display for Value {
     }
 }
 
-#[cfg(test)]
-mod tests {
+#[cfg(feature = "self-test")]
+pub mod tests {
     use crate::players::Strategy;
     use crate::{Game, Ruleset};
 
@@ -91,24 +91,21 @@ mod tests {
     }
 
     /// A1 takes B2's five seeds and ends the game at 27-21. A6 banks a seed, and then A1 does the same.
-    #[test]
-    fn an_ending_is_exact() {
+    pub fn an_ending_is_exact() {
         let kalah = Ruleset::load("kalah").unwrap();
         let game = Game::from_position(&kalah, "1,0,0,0,0,1/0,5,0,0,0,0 20,21 south").unwrap();
         assert_eq!(values(&game, "default"), ["wins by 6 (exact)", "wins by 6 (exact)"]);
     }
 
     /// Only A3 and those after it reach the store, and only A3 moves again, to bank a second seed.
-    #[test]
-    fn an_opening_is_estimated() {
+    pub fn an_opening_is_estimated() {
         let game = Game::new(&Ruleset::load("kalah").unwrap()).unwrap();
         let expected = ["level", "level", "+2", "+1", "+1", "+1"].map(|lead| format!("{lead} (estimated)"));
         assert_eq!(values(&game, "depth=1"), expected);
     }
 
     /// The left pit draws, but only by endless play, which no search of limited depth can prove.
-    #[test]
-    fn a_cycle_is_never_exact() {
+    pub fn a_cycle_is_never_exact() {
         let game = Game::new(&Ruleset::load("minimancala").unwrap()).unwrap();
         let found = values(&game, "default");
         assert!(found[0].ends_with("(estimated)") && found[1] == "loses (exact)", "{found:?}");

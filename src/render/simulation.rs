@@ -219,14 +219,13 @@ fn table(heads: &[&str], alignment: &str, rows: impl Iterator<Item = Vec<String>
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-#[cfg(test)]
-mod tests {
+#[cfg(feature = "self-test")]
+pub mod tests {
     use crate::study::Progress;
     use crate::study::simulate::{Settings, run};
     use crate::{Game, Ruleset};
 
-    #[test]
-    fn an_interrupted_study_says_so_and_gives_no_share_of_no_games() {
+    pub fn an_interrupted_study_says_so_and_gives_no_share_of_no_games() {
         let (settings, progress) = (Settings { games: 5, ..Settings::default() }, Progress::default());
         let play = |name| run(&Game::new(&Ruleset::load(name).unwrap()).unwrap(), &settings, &progress);
         let whole = play("kalah");

@@ -73,6 +73,7 @@ pub fn replay_all(audited: &str, report: &Value) {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn every_witness_in_the_catalogue_replays_and_no_ruleset_is_wrongly_accused() {
     let reference = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/audit-reference.md")).unwrap();
     for name in Ruleset::catalogue() {

@@ -14,7 +14,7 @@ use crate::engine::{Effect, Entry, Interpreter, Place, Places, RegisterId, Seat,
 pub(in crate::engine) type Deed = Box<dyn Fn(&mut Interpreter, &mut State, Scope) -> Flow + Send + Sync>;
 
 /// Carries out effects from their trees.
-#[cfg(test)]
+#[cfg(feature = "self-test")]
 pub(super) fn tree(effects: &[Effect]) -> Deed {
     let effects = effects.to_vec();
     Box::new(move |this, state, scope| this.perform(&effects, state, scope, &mut Silent))

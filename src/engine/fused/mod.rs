@@ -158,7 +158,7 @@ impl Fused {
     }
 
     /// The same rules with nothing fused, to test the rest against.
-    #[cfg(test)]
+    #[cfg(feature = "self-test")]
     pub fn plain(rules: &Rules) -> Self {
         let rule = |rule: &Rule| FusedRule::new(rule, conditions::tree(&rule.condition), deeds::tree(&rule.effects));
         let action = |action: &Action| FusedAction {

@@ -152,10 +152,9 @@ fn split_at_number(name: &str) -> ((&str, &str), Option<u32>) {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn ranges_are_in_one_order() {
+#[cfg(feature = "self-test")]
+pub mod tests {
+    pub fn ranges_are_in_one_order() {
         let ranges = |names: &str| super::ranges(&names.split(' ').map(str::to_owned).collect::<Vec<_>>());
         assert_eq!(ranges("B6 B5 B4 B2 B1"), "B1 B2 B4..B6");
         assert_eq!(ranges("A10 A9 A11 store:2 store:1 store:3 pass"), "A9..A11 pass store:1..store:3");

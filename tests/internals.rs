@@ -1,0 +1,35 @@
+//! Runs the tests that stand beside the code in `src/`, because they need its private items.
+
+macro_rules! tests {
+    ($($(#[$attribute:meta])* $name:ident,)*) => {
+        $(
+            #[test]
+            $(#[$attribute])*
+            fn $name() {
+                sower::self_test::$name();
+            }
+        )*
+    };
+}
+
+tests! {
+    an_ending_is_exact,
+    an_opening_is_estimated,
+    a_cycle_is_never_exact,
+    the_machines_agree_on_the_catalogue_under_each_choice,
+    the_machines_agree_on_generated_rulesets,
+    kalah_is_packed_while_it_fits_in_bytes,
+    a_position_with_too_many_seeds_for_bytes_is_not_packed,
+    the_machines_agree_on_patched_rules,
+    the_closures_agree_with_the_trees_on_boards_of_every_width,
+    stores_only_count_unless_a_rule_reads_or_draws_on_them,
+    a_history_counts_repeats_as_it_grows_and_forgets_what_is_taken_back,
+    a_capture_at_the_turns_start_is_part_of_a_positions_key,
+    valid_rulesets_reach_every_form_and_every_word_of_the_vocabulary,
+    renaming_changes_nothing_but_the_names,
+    an_interrupted_study_says_so_and_gives_no_share_of_no_games,
+    classes_each_part_of_a_text,
+    ranges_are_in_one_order,
+    #[ignore = "needs an earlier build; see docs/testing.md"]
+    an_earlier_build_plays_alike_and_refuses_alike,
+}
