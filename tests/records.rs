@@ -112,6 +112,7 @@ fn samples(ruleset: &Ruleset) -> Vec<Sample> {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn every_record_and_example_reads_back_the_same() {
     let mut count = 0;
     for (file, ruleset) in rulesets() {
