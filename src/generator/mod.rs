@@ -22,7 +22,8 @@ struct Form {
 
 static FORMS: LazyLock<HashMap<&str, Vec<Form>>> = LazyLock::new(|| {
     let (mut lists, mut list) = (HashMap::<&str, Vec<Form>>::new(), "");
-    for line in include_str!("forms.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    let text = concat!(include_str!("forms.txt"), include_str!("phrases.txt"));
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let Some((head, text)) = line.split_once(" ::") else {
             list = line.trim_end_matches(':');
             continue;
