@@ -72,7 +72,7 @@ fn mistaken_for_ruleset(path: &Path, text: &str) -> Option<&'static str> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match ending.as_str() {
         "sow" => None,
-        _ if ending == "snap" || text.starts_with("sower snapshot ") => {
+        _ if ending == "snap" || crate::signature::is_snapshot(text) => {
             Some("a snapshot, which `sower test` compares with the ruleset beside it")
         }
         _ if crate::signature::is_json(text) => Some("JSON"),

@@ -50,6 +50,10 @@ pub fn is_json(text: &str) -> bool {
     inside.is_some_and(|inside| !inside.starts_with(['}', ']'])) && values.next().is_some_and(|value| value.is_ok())
 }
 
+pub fn is_snapshot(text: &str) -> bool {
+    text.starts_with("sower snapshot ")
+}
+
 pub fn is_markup(text: &str) -> bool {
     let start = text.trim_start().chars().take(9).collect::<String>().to_ascii_lowercase();
     ["<!doctype", "<html", "<?xml", "<svg"].iter().any(|opening| start.starts_with(opening))

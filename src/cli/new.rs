@@ -45,7 +45,7 @@ fn capitalised(title: &str) -> String {
 /// What a file at `child` must extend to reach `game`, since `extends` looks beside the file.
 fn parent(game: &str, child: &Path) -> Result<String, Failure> {
     let ruleset = Ruleset::load(game)?;
-    let folder = child.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = files::folder_of(child);
     let Some(path) = &ruleset.source().path else {
         let sibling = folder.join(format!("{}.sow", ruleset.stem()));
         if sibling.is_file() {

@@ -111,11 +111,11 @@ pub fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
 }
 
 /// The file that a symbolic link leads to, which is the one to replace.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

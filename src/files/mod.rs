@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use destination::{Destination, create, stop_writing};
+pub use destination::{Destination, create, folder_of, stop_writing};
 pub use search::{Depth, in_folder, with_folders_opened};
 
 use crate::Error;
@@ -39,7 +39,7 @@ fn bytes_within(input: impl Read, name: &Path, limit: usize) -> Result<Option<Ve
 
 fn on_disk(path: &Path, bytes: &[u8]) -> Source {
     let mut source = encoding::decode(path.display().to_string(), bytes);
-    source.path = Some(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    source.path = Some(destination::resolved(path));
     source
 }
 

@@ -1,6 +1,6 @@
 //! Positions of two-row games as other programs write them.
 
-use super::position::Setup;
+use super::position::{Setup, numbers};
 use super::{pits, registers};
 use crate::engine::{RegisterKind, Rules, Seat};
 use crate::text::{counted, quoted};
@@ -40,10 +40,6 @@ fn aalina(rules: &Rules, text: &str) -> Result<Setup, String> {
     in_sowing_order(rules, pits, stores, registers::seat(board, mover)?)
 }
 
-fn numbers<'t>(words: impl Iterator<Item = &'t str>) -> Result<Vec<i64>, String> {
-    words.map(|word| registers::number(word.trim()).map(i64::from)).collect()
-}
-
 /// `seeds` has South's pits and then North's, each in the order in which they are sown.
 fn in_sowing_order(rules: &Rules, seeds: &[i64], stores: &[i64], mover: Seat) -> Result<Setup, String> {
     let (board, mut rows) = (&rules.board, vec![Vec::new(); 2]);
@@ -62,7 +58,7 @@ fn mover(rules: &Rules, word: &str) -> Result<Seat, String> {
 /// `<3, 0,0, 3,1,0, 1,1,1>`: the pits in a row, the stores, and each player's pits in sowing order.
 fn protocol(rules: &Rules, text: &str) -> Result<Setup, String> {
     let (inside, after) = text[1..].split_once('>').ok_or("this position's `<` is never closed")?;
-    let (counts, columns) = (numbers(inside.split(','))?, rules.board.columns);
+    let (counts, columns) = (numbers(inside.split(',').map(str::trim))?, rules.board.columns);
     match counts[..] {
         [size, south, north, ref pits @ ..] if size == columns as i64 && pits.len() == 2 * columns => {
             in_sowing_order(rules, pits, &[south, north], mover(rules, after.trim())?)

@@ -246,8 +246,8 @@ fn read_cursor_field(rules: &Rules, cursor: &mut Cursor, name: &str, value: &str
     Ok(())
 }
 
-fn numbers(text: &str) -> Result<Vec<i64>, String> {
-    text.split(',').map(|word| registers::number(word).map(i64::from)).collect()
+pub(super) fn numbers<'t>(words: impl Iterator<Item = &'t str>) -> Result<Vec<i64>, String> {
+    words.map(|word| registers::number(word).map(i64::from)).collect()
 }
 
 /// Reads a position as [`write`] gives it, or in one of the [`foreign`] forms.
@@ -270,8 +270,9 @@ pub fn parse(rules: &Rules, text: &str) -> Result<Setup, String> {
         let example = write(rules, &State::bare(rules, Seat::SOUTH));
         return Err(format!("a position gives the rows from A, the stores and whose turn it is, as in `{example}`"));
     };
-    let rows = rows.split('/').map(numbers).collect::<Result<Vec<_>, _>>()?;
-    let mut setup = Setup::from_rows(rules, &rows, &numbers(stores)?, registers::seat(&rules.board, mover)?)?;
+    let rows = rows.split('/').map(|row| numbers(row.split(','))).collect::<Result<Vec<_>, _>>()?;
+    let mut setup =
+        Setup::from_rows(rules, &rows, &numbers(stores.split(','))?, registers::seat(&rules.board, mover)?)?;
     let mut given = Vec::new();
     for extra in extras {
         let (name, value) =
@@ -288,7 +289,7 @@ pub fn parse(rules: &Rules, text: &str) -> Result<Setup, String> {
 fn read_extra(rules: &Rules, setup: &mut Setup, name: &str, value: &str) -> Result<(), String> {
     let pair = || value.split_once(',').ok_or_else(|| format!("`{name}` takes two values parted by a comma"));
     match (name, value) {
-        ("extra.holes", _) => setup.set_extra(rules, &numbers(value)?)?,
+        ("extra.holes", _) => setup.set_extra(rules, &numbers(value.split(','))?)?,
         ("round", _) => {
             setup.state.round = value
                 .parse()

@@ -159,7 +159,7 @@ pub fn split<'t>(source: &'t Source, rules: &Rules, by_line: bool) -> Result<Vec
         _ if text.len() > FILE_BYTES => Err(format!("it is over the limit of {} MiB", FILE_BYTES >> 20)),
         _ if signature::is_json(text) => Err(format!("it is JSON; {as_text}")),
         _ if signature::is_markup(text) => Err(format!("it is HTML or XML; {as_text}")),
-        _ if text.starts_with("sower snapshot ") => Err("it is a snapshot, which `sower test` checks".into()),
+        _ if signature::is_snapshot(text) => Err("it is a snapshot, which `sower test` checks".into()),
         _ => table::read(text, rules).unwrap_or_else(scanned),
     };
     let records = records.and_then(|all| if all.is_empty() { Err("it holds no game".into()) } else { Ok(all) });
