@@ -13,17 +13,22 @@ const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 pub(super) struct Key(u128);
 
 impl Key {
-    /// The key of a position, given that of its cells.
-    #[inline]
-    pub fn of(state: &State, cells: Self) -> u128 {
-        let mut key = cells.with(u128::from(state.round) << 8 | u128::from(state.mover.0));
-        if state.stage != Stage::Move {
-            (state.stage, state.cursor).hash(&mut key);
-        } else if state.cursor.next.is_some() || state.cursor.captured > 0 {
+    /// The key of a position in some round, given that of its cells.
+    #[inline(always)]
+    pub fn of(state: &State, round: u32, cells: Self) -> u128 {
+        let key = cells.with(u128::from(round) << 8 | u128::from(state.mover.0));
+        let is_plain = matches!(state.stage, Stage::Move) && state.cursor.next.is_none() && state.cursor.captured == 0;
+        if is_plain { key } else { key.with_cursor(state) }.done()
+    }
+
+    #[inline(never)]
+    fn with_cursor(mut self, state: &State) -> Self {
+        match state.stage {
             // These two can be set before the move, by a capture at the turn's start or before an extra move.
-            (state.cursor.next, state.cursor.captured).hash(&mut key);
+            Stage::Move => (state.cursor.next, state.cursor.captured).hash(&mut self),
+            _ => (state.stage, state.cursor).hash(&mut self),
         }
-        key.done()
+        self
     }
 
     #[inline]

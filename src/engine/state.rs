@@ -1,7 +1,5 @@
 //! A position: flat, and cheap to copy, compare and hash.
 
-use std::hash::{Hash, Hasher};
-
 use super::key::Key;
 use super::kinds::Sorts;
 use super::lanes::LANES;
@@ -194,19 +192,19 @@ impl State {
     /// A hash so wide that two positions do not meet by accident.
     #[inline]
     pub fn key(&self) -> u128 {
-        Key::of(self, Key::default().with_cells(&self.cells))
+        Key::of(self, self.round, Key::default().with_cells(&self.cells))
     }
 
     /// As [`State::key`], but blind to the stores. See `analysis::stores_only_count`.
-    #[inline]
+    #[inline(always)]
     pub fn key_without_stores(&self, rules: &Rules) -> u128 {
-        Key::of(self, Key::default().with_cells_but(&self.cells, rules.board.holes()..rules.board.places()))
+        let cells = Key::default().with_cells_but(&self.cells, rules.board.holes()..rules.board.places());
+        Key::of(self, self.round, cells)
     }
 
-    /// Hashes all that the rules can tell apart, which includes the round only if they read it.
-    pub fn hash_for(&self, rules: &Rules, hasher: &mut impl Hasher) {
-        let Self { cells, mover, round, stage, cursor } = self;
-        (cells, mover, rules.reads_round.then_some(round), stage, cursor).hash(hasher);
+    /// As [`State::key`], but blind to the round unless the rules read it.
+    pub fn key_for(&self, rules: &Rules) -> u128 {
+        Key::of(self, if rules.reads_round { self.round } else { 0 }, Key::default().with_cells(&self.cells))
     }
 
     pub fn stores(&self, rules: &Rules) -> &[i32] {

@@ -14,7 +14,7 @@ pub struct Filters {
     #[arg(long, value_name = "TEXT", value_parser = words)]
     name: Option<String>,
     /// Only games of this people, place, country or continent. Part of a word serves if no game has it whole
-    #[arg(long, visible_alias = "country", value_parser = words)]
+    #[arg(long, visible_alias = "country")]
     region: Option<String>,
     /// Only games with this in a citation, such as an author's name
     #[arg(long, value_name = "TEXT", value_parser = words)]

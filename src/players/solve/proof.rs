@@ -176,8 +176,10 @@ impl<'s, 'r> Search<'s, 'r> {
             let [south, north] = self.stores.map(|store| position.seeds(store));
             let (offset, left) = (south - north, if value.is_some() { 0 } else { self.seeds - south - north });
             let index = self.shared.endgames.as_ref().and_then(|all| all.index(self.machine.rules, position, left));
-            let key =
-                index.map_or_else(|| position.key_without_stores(self.machine.rules) | HASHED, |index| index as u128);
+            let key = match index {
+                Some(index) => index as u128,
+                None => position.key_without_stores(self.machine.rules) | HASHED,
+            };
             return Ok(Node { key, offset, lower: offset - left, upper: offset + left, side });
         }
         // Where the rules read repetition, a value holds only for the way by which it was reached.

@@ -4,7 +4,6 @@
 //! large to hold, so only the move that first led to each position is kept.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hasher};
 
 use super::pair::{Agreement, Pair};
 use super::{Limits, Meter};
@@ -100,11 +99,7 @@ fn go_to(pair: &mut Pair, nodes: &[Node], trail: &mut Vec<u32>, mut target: u32,
 
 /// Both games' whole states, hidden registers included, in 128 bits.
 pub fn fingerprint(pair: &Pair) -> u128 {
-    let mut hasher = DefaultHasher::new();
-    for walker in [&pair.first, &pair.second] {
-        walker.now().state.hash_for(walker.rules, &mut hasher);
-    }
-    let high = hasher.finish();
-    hasher.write_u8(1);
-    u128::from(high) << 64 | u128::from(hasher.finish())
+    let [first, second] = [&pair.first, &pair.second].map(|walker| walker.now().state.key_for(walker.rules));
+    // The two are often equal, so they must not cancel out.
+    first.wrapping_mul(2).wrapping_add(second.rotate_left(64))
 }

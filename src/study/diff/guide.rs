@@ -77,7 +77,7 @@ impl Guide {
             }
             style => {
                 let mut merit = |index: &usize| {
-                    walker.play(*index);
+                    walker.step(*index, matches!(style, Style::Curious));
                     let merit = self.merit(style, player, walker);
                     walker.undo();
                     merit

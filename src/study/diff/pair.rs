@@ -39,14 +39,23 @@ impl<'r> Pair<'r> {
 
     /// Plays the first game's move at this index in both. They must be alike.
     pub fn play(&mut self, index: usize) -> Agreement {
+        self.step(index, false)
+    }
+
+    /// As [`Pair::play`], and the first game traces what the move did.
+    pub(super) fn play_watched(&mut self, index: usize) -> Agreement {
+        self.step(index, true)
+    }
+
+    fn step(&mut self, index: usize, is_watched: bool) -> Agreement {
         let twin = if self.list_alike() {
             index
         } else {
             let name = self.first.names().swap_remove(index);
             self.second.find(&name).expect("games that are alike have the same moves")
         };
-        self.first.play(index);
-        self.second.play(twin);
+        self.first.step(index, is_watched);
+        self.second.play_unwatched(twin);
         self.standing()
     }
 

@@ -62,7 +62,7 @@ impl<'a, 'r> Sampler<'a, 'r> {
                 return true;
             }
             let index = self.guide.choose(&mut self.pair.first, random);
-            standing = self.pair.play(index);
+            standing = self.pair.play_watched(index);
             self.guide.remember(&self.pair.first);
         }
         self.meter.advance(self.pair.work() - before);

@@ -99,12 +99,9 @@ impl Observer for Trace {
                     self.note(Detail::Course, (i32::from(cursor.lap.min(2)) + 1) * cursor.direction.sign());
                 }
             }
-            Happening::Lap { seeds, .. } => {
-                self.laps += 1;
-                // A lap that just comes round to its own hole is a case of its own.
-                if self.circuit > 0 && seeds + 1 >= self.circuit {
-                    self.note(Detail::Circuits, (seeds - self.circuit).min(2));
-                }
+            // A lap that just comes round to its own hole is a case of its own.
+            Happening::Lap { seeds, .. } if seeds + 1 >= self.circuit => {
+                self.note(Detail::Circuits, (seeds - self.circuit).min(2));
             }
             Happening::Moved { from, seeds, .. } if cursor.lap > 0 => {
                 self.transfers += 1;
@@ -112,7 +109,6 @@ impl Observer for Trace {
                 self.note(Detail::Amount, seeds.min(7));
                 self.note(Detail::Source, index(from));
             }
-            Happening::Endless { .. } => self.endless = true,
             _ => {}
         }
     }
@@ -189,6 +185,15 @@ impl<'r> Walker<'r> {
 
     /// Plays the legal move at this index.
     pub fn play(&mut self, index: usize) {
+        self.step(index, true);
+    }
+
+    /// As [`Walker::play`], but quicker: the trace has only the laps, and whether the move was endless.
+    pub fn play_unwatched(&mut self, index: usize) {
+        self.step(index, false);
+    }
+
+    pub(super) fn step(&mut self, index: usize, is_watched: bool) {
         if self.depth + 1 == self.frames.len() {
             self.frames.push(self.now().clone());
         }
@@ -198,11 +203,15 @@ impl<'r> Walker<'r> {
         let trace = &mut after.trace;
         trace.acted.clear();
         trace.cases.clear();
-        (trace.endless, trace.laps) = (false, 0);
         trace.circuit =
             if self.notes_cases { self.rules.tracks[0].region.list(before.state.mover).len() as i32 } else { 0 };
         after.state.clone_from(&before.state);
-        self.interpreter.play_unchecked(&mut after.state, before.legal[index], &mut self.history, trace);
+        (self.interpreter.tally.laps, self.interpreter.tally.endless) = (0, 0);
+        match is_watched {
+            true => self.interpreter.play_unchecked(&mut after.state, before.legal[index], &mut self.history, trace),
+            false => self.interpreter.play(&mut after.state, before.legal[index], &mut self.history),
+        }
+        (trace.laps, trace.endless) = (self.interpreter.tally.laps, self.interpreter.tally.endless > 0);
         let effort = self.interpreter.work_done().max(0) as u64;
         self.effort += effort;
         self.work += self.interpreter.take_proof_steps() / LAPS_PER_MOVE;
