@@ -24,4 +24,10 @@ pub enum Error {
     /// The move cannot be played, and why.
     #[error("{0}")]
     IllegalMove(String),
+    /// There is no such player, or a study cannot be made as it was asked for.
+    #[error("{0}")]
+    Request(String),
+    /// A player that is not one of Sower's own gave no legal move, and why.
+    #[error("{0}")]
+    Forfeit(String),
 }

@@ -14,6 +14,8 @@
 //! # Ok::<(), sower::Error>(())
 //! ```
 //!
+//! [`Computer`] chooses moves, and [`studies`] has the solver, simulation, the audit and the other studies.
+//!
 //! The `sower` command sits behind the default features `cli`, `lsp` and `web`. A program that
 //! wants only the library sets `default-features = false`.
 
@@ -37,6 +39,7 @@ mod game;
 mod generator;
 mod graph;
 mod hash;
+mod library;
 mod limits;
 mod lower;
 #[cfg(feature = "lsp")]
@@ -44,6 +47,9 @@ mod lsp;
 mod notation;
 mod player;
 mod players;
+mod protocol;
+#[cfg(feature = "python")]
+mod python;
 mod random;
 mod record;
 mod render;
@@ -62,8 +68,10 @@ mod web;
 pub use cli::main as run_command_line;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::Error;
-pub use game::{Game, Move, Outcome, OutcomeKind};
+pub use game::{Game, Key, Move, Outcome, OutcomeKind};
+pub use library::{Computer, MoveValue, studies};
 pub use player::Player;
+pub use players::Prospect;
 pub use ruleset::Ruleset;
 
 /// The tests that need private items, for `tests/internals.rs` to run. They are no part of the API.
@@ -80,5 +88,6 @@ pub mod self_test {
     pub use crate::render::simulation::tests::*;
     pub use crate::study::audit::tests::*;
     pub use crate::study::diff::view::tests::*;
+    pub use crate::study::simulate::ratings::tests::*;
     pub use crate::syntax::tests::*;
 }

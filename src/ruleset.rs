@@ -106,6 +106,12 @@ impl Ruleset {
         &self.document.sources.0[0]
     }
 
+    /// The GAME argument that loads it: as [`Ruleset::name`], but with a file's path.
+    pub(crate) fn argument(&self) -> String {
+        let name = if self.source().path.is_some() { &self.source().name } else { self.stem() };
+        Selection::join(name, &self.selections)
+    }
+
     pub(crate) fn stem(&self) -> &str {
         let name = &self.source().name;
         Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 /// The module that defines each item which `lib.rs` exports.
-const EXPORTED: [(&str, &[&str]); 5] = [
+const EXPORTED: [(&str, &[&str]); 6] = [
     ("diagnostic", &["Diagnostic", "Severity"]),
     ("error", &["Error"]),
-    ("game", &["Game", "Move", "Outcome", "OutcomeKind"]),
+    ("game", &["Game", "Key", "Move", "Outcome", "OutcomeKind"]),
+    ("library", &["Computer", "studies"]),
     ("player", &["Player"]),
     ("ruleset", &["Ruleset"]),
 ];
@@ -60,7 +61,8 @@ fn imports_go_one_way_and_only_front_ends_touch_files() {
         if ["lib", "main"].contains(&module) || file.ends_with("tests.rs") {
             continue;
         }
-        let may_touch_files = ["files", "catalogue", "fuzzing", "generator", "lsp", "web", "cli"].contains(&module);
+        let may_touch_files =
+            ["files", "catalogue", "fuzzing", "generator", "library", "lsp", "web", "cli"].contains(&module);
         assert!(may_touch_files || !text.contains("std::fs"), "{} touches files", file.display());
         for (row, imported) in imports(&text).iter().map(|name| layer(name)) {
             let is_allowed = (row < layer(module).0 || imported == module) && (may_touch_files || imported != "files");

@@ -5,6 +5,7 @@
 //! a `console` block, the lines under each `$ sower …` must appear in order in its output, with
 //! `…` for lines left out; one that ends in `…` need only begin so. The command must succeed, unless
 //! it ends in `# exit status N`. The commands of an `sh` block must succeed too, on a small scale.
+//! Blocks of Python, and those marked `needs=python`, are run by `tests/python/test_manual.py`.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -134,6 +135,7 @@ fn run_page(page: &Path) -> (Vec<String>, usize) {
         let (info, body) = block.split_once('\n').unwrap_or((block, ""));
         let outcome = match info.split(' ').next() {
             Some("sow") => Some(check_ruleset(folder.path(), info, body)),
+            _ if info.contains("needs=python") => None,
             Some("console") => Some(run_session(folder.path(), body)),
             Some("sh") => Some(run_script(folder.path(), body)),
             _ => None,

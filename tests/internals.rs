@@ -35,6 +35,8 @@ tests! {
     an_interrupted_study_says_so_and_gives_no_share_of_no_games,
     classes_each_part_of_a_text,
     ranges_are_in_one_order,
+    two_ratings_are_as_worked_on_paper,
+    three_ratings_are_as_worked_on_paper,
     no_proof_of_the_audit_is_contradicted_by_exhaustive_search,
     #[ignore = "needs an earlier build; see docs/testing.md"]
     an_earlier_build_plays_alike_and_refuses_alike,

@@ -23,6 +23,7 @@ mod grammar;
 mod input;
 mod internals;
 mod language;
+mod library;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -38,6 +39,8 @@ mod pinned;
 mod pitfalls;
 mod players;
 mod printed_evidence;
+#[cfg(unix)]
+mod programs;
 mod records;
 mod relatives;
 mod release;

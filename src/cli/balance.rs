@@ -1,9 +1,12 @@
 //! `sower balance`.
 
+use super::output::Failure;
+use super::patience::Patience;
 use super::progress::watch;
 use super::{Answer, report};
+use crate::players::Strategy;
 use crate::study::balance::{self, Settings};
-use crate::{Game, Ruleset, render};
+use crate::{Game, Ruleset, protocol, render};
 
 /// Answer a designer's questions: is it fair, does it end, does skill pay, which first move, does each rule matter
 #[derive(clap::Args)]
@@ -22,6 +25,11 @@ pub struct Arguments {
     #[arg(long, value_name = "M", default_value_t = Settings::default().max_moves)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     max_moves: u64,
+    /// The good player, such as `hard` or `cmd:COMMAND` [default: a search as long as the effort allows]
+    #[arg(long, value_name = "PLAYER", value_parser = protocol::player)]
+    player: Option<Strategy>,
+    #[command(flatten)]
+    patience: Patience,
     /// The same seed gives the same report, on any number of cores
     #[arg(long, default_value_t = Settings::default().seed)]
     seed: u64,
@@ -37,7 +45,9 @@ pub fn run(arguments: &Arguments) -> Answer {
     let &Arguments { effort, seed, max_moves, .. } = arguments;
     let ruleset = Ruleset::load(&arguments.game)?;
     let (start, report) = (Game::new(&ruleset)?, arguments.report.prepare(ruleset.document.sources.0.iter())?);
-    let balance = watch(|progress| balance::run(&start, &Settings { effort, seed, max_moves }, progress));
+    let player = arguments.player.as_ref().map(|player| arguments.patience.given_to(player));
+    player.iter().try_for_each(Strategy::prepare).map_err(Failure::Usage)?;
+    let balance = watch(|progress| balance::run(&start, &Settings { effort, seed, max_moves, player }, progress));
     report.give(&balance, render::balance::report(ruleset.title(), &balance), &ruleset)?;
     Ok(true)
 }

@@ -6,12 +6,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Answer;
-use crate::engine::{Seat, Silent};
-use crate::notation::place_name;
+use crate::engine::Seat;
+use crate::library::RecentRulesets;
 use crate::notation::position::Setup;
-use crate::players::Strategy;
-use crate::random::Random;
-use crate::{Error, Game, Ruleset};
+use crate::protocol::describe;
+use crate::{Computer, Error, Game, Ruleset};
 
 /// Bytes in one request.
 const REQUEST_BYTES: u64 = 1 << 20;
@@ -42,6 +41,12 @@ enum Request {
 const FIELDS: [(&str, &[&str]); 3] =
     [("load", &["game", "position", "moves"]), ("play", &["move"]), ("go", &["player", "seed", "values"])];
 
+#[derive(Default)]
+struct Engine {
+    game: Option<Game>,
+    rulesets: RecentRulesets,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Rows {
@@ -60,14 +65,14 @@ pub fn run(_: &Arguments) -> Answer {
 
 /// Answers requests until the input ends.
 pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
-    let (mut game, mut line) = (None, Vec::new());
+    let (mut engine, mut line) = (Engine::default(), Vec::new());
     while input.by_ref().take(REQUEST_BYTES + 1).read_until(b'\n', &mut line)? > 0 {
         let request = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
         let reply = if line.len() as u64 > REQUEST_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
             Some(Err("the request is over the limit of 1 MiB".into()))
         } else {
-            (!request.is_empty()).then(|| answer(&mut game, request))
+            (!request.is_empty()).then(|| answer(&mut engine, request))
         };
         if let Some(reply) = reply {
             let reply = reply.unwrap_or_else(|error: String| json!({ "ok": false, "error": error }));
@@ -79,9 +84,9 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
     Ok(())
 }
 
-fn answer(game: &mut Option<Game>, request: &[u8]) -> Result<Value, String> {
+fn answer(engine: &mut Engine, request: &[u8]) -> Result<Value, String> {
     let unreadable = |cause| format!("the request cannot be read: {cause}");
-    let mut reply = carry_out(game, serde_json::from_slice(request).map_err(unreadable)?)?;
+    let mut reply = carry_out(engine, serde_json::from_slice(request).map_err(unreadable)?)?;
     let fields: Map<String, Value> = serde_json::from_slice(request).unwrap_or_default();
     let known = FIELDS
         .iter()
@@ -95,10 +100,10 @@ fn answer(game: &mut Option<Game>, request: &[u8]) -> Result<Value, String> {
     Ok(reply)
 }
 
-fn carry_out(game: &mut Option<Game>, request: Request) -> Result<Value, String> {
-    let game = match (request, game) {
+fn carry_out(engine: &mut Engine, request: Request) -> Result<Value, String> {
+    let game = match (request, &mut engine.game) {
         (Request::Load { game: name, position, moves }, game) => {
-            let loaded = ruleset(game.as_ref(), &name).and_then(|ruleset| start(&ruleset, position));
+            let loaded = engine.rulesets.load(&name).and_then(|ruleset| start(&ruleset, position));
             let mut loaded = loaded.map_err(|error| error.to_string())?;
             for (number, name) in (1..).zip(moves.unwrap_or_default()) {
                 loaded.play(name).map_err(|error| format!("move {number} of `moves`: {error}"))?;
@@ -111,36 +116,25 @@ fn carry_out(game: &mut Option<Game>, request: Request) -> Result<Value, String>
         }
         (Request::Undo, Some(game)) => game.undo().then_some(game).ok_or("there is no move to undo")?,
         (Request::Reset, Some(game)) => {
-            while game.undo() {}
+            game.reset();
             game
         }
         (Request::State, Some(game)) => game,
         (Request::Go { player, seed, values }, Some(game)) => {
-            let strategy = player.map_or(Ok(Strategy::default()), |player| player.parse())?;
-            return advise(game, &strategy, seed.unwrap_or(0), values.unwrap_or(true));
+            let computer = player.map_or(Ok(Computer::default()), |player| player.parse());
+            let reply = computer.and_then(|it| advise(game, &it, seed.unwrap_or(0), values.unwrap_or(true)));
+            return reply.map_err(|error| error.to_string());
         }
     };
     Ok(describe(game))
 }
 
-fn advise(game: &Game, strategy: &Strategy, seed: u64, with_values: bool) -> Result<Value, String> {
-    let (mut later, mut line) = (game.clone(), Vec::new());
-    for index in strategy.plan(game, &mut Random::new(seed, game.played.len() as u64)) {
-        line.push(later.moves()[index].name().to_owned());
-        later.play_nth(index, &mut Silent);
-    }
-    let chosen = line.first().ok_or("the game is over")?;
-    let values = if with_values && !game.is_chance() { strategy.values(game) } else { Vec::new() };
-    let values =
-        values.iter().map(|it| json!({ "move": it.name, "value": it.lead, "exact": it.exact, "result": it.result }));
-    Ok(json!({ "ok": true, "move": chosen, "values": values.collect::<Value>(), "line": line }))
-}
-
-/// A catalogue game that is loaded already is not compiled again. A file is, since it may have changed.
-fn ruleset(latest: Option<&Game>, name: &str) -> Result<Ruleset, Error> {
-    let is_built_in = |ruleset: &Ruleset| ruleset.document.sources.0.iter().all(|source| source.path.is_none());
-    let known = latest.map(|game| &game.ruleset).filter(|ruleset| is_built_in(ruleset) && ruleset.name() == name);
-    known.cloned().map_or_else(|| Ruleset::load(name), Ok)
+fn advise(game: &Game, computer: &Computer, seed: u64, with_values: bool) -> Result<Value, Error> {
+    let mut later = game.clone();
+    computer.plan(game, seed, &|| false)?.into_iter().try_for_each(|index| later.play_index(index))?;
+    let line: Vec<&str> = later.played().skip(game.played.len()).collect();
+    let values = if with_values { computer.values(game) } else { Vec::new() };
+    Ok(json!({ "ok": true, "move": line[0], "values": values, "line": line }))
 }
 
 fn start(ruleset: &Ruleset, position: Option<Value>) -> Result<Game, Error> {
@@ -164,51 +158,4 @@ fn start(ruleset: &Ruleset, position: Option<Value>) -> Result<Game, Error> {
         setup.set_extra(rules, &extra).map_err(Error::Position)?;
     }
     Game::from_setup(ruleset, setup)
-}
-
-fn describe(game: &Game) -> Value {
-    let (rules, state) = (game.rules(), &game.state);
-    let board = &rules.board;
-    let places: Map<String, Value> =
-        board.all_places().map(|place| (place_name(board, place), state.seeds(place).into())).collect();
-    let mut marks = Vec::new();
-    for mark in rules.shown_marks() {
-        for hole in board.all_holes() {
-            let holders = board.all_seats().filter(|seat| state.values(mark)[hole.index()] & seat.bit() != 0);
-            marks.extend(
-                holders.map(|seat| json!({ "mark": mark.name, "hole": place_name(board, hole), "holder": seat.0 })),
-            );
-        }
-    }
-    let mut description = json!({
-        "ok": true,
-        "rows": game.rows(),
-        "stores": game.stores(),
-        "player": game.player(),
-        "round": game.round(),
-        "moves": game.moves(),
-        "chance": game.is_chance(),
-        "result": game.outcome(),
-        "places": places,
-        "marks": marks,
-        "hand": game.hand(),
-        "position": game.position(),
-    });
-    if !rules.kinds.is_empty() {
-        let places = || board.all_places().map(Some).chain([None]);
-        let special = rules.kinds.iter().flat_map(|kind| {
-            places().map(|it| (it, state.of_kind(rules, kind, it))).filter(|it| it.1 > 0).map(|(place, count)| {
-                let place = place.map_or("hand".into(), |place| place_name(board, place));
-                json!({ "kind": kind.name, "owner": kind.owner.map(|seat| seat.0), "place": place, "count": count })
-            })
-        });
-        description["special"] = special.collect();
-    }
-    if rules.race.is_some() {
-        let hands = state.other_hands(rules).into_iter();
-        description["racing"] = hands
-            .map(|it| json!({ "player": it.seat.0, "hand": it.seeds, "at": place_name(board, it.here) }))
-            .collect();
-    }
-    description
 }

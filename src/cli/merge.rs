@@ -43,8 +43,5 @@ fn read(path: &Path) -> Result<Shard, Failure> {
     if let Some(found) = source.not_text {
         return Err(refuse(format!("is not a shard; it is {}", found.what)));
     }
-    match Shard::parse(&source.text).map_err(refuse)? {
-        shard if shard.is_complete() => Ok(shard),
-        shard => Err(refuse(format!("was stopped after {}; run its command again to finish it", shard.extent()))),
-    }
+    Shard::parse_complete(&source.text).map_err(refuse)
 }

@@ -20,6 +20,7 @@ mod man;
 mod merge;
 mod new;
 mod output;
+mod patience;
 mod perft;
 mod play;
 mod progress;

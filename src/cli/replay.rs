@@ -175,7 +175,7 @@ fn refusal(source: &Source, checked: &Checked, mistake: &Mistake, game: &Game) -
 /// Tells the good moves one by one. `false` if the reader has had enough.
 fn step(replayed: &Replayed, pauses: &mut bool) -> Result<bool, Failure> {
     let (mut game, ruleset) = (replayed.game.clone(), &replayed.game.ruleset);
-    while game.undo() {}
+    game.reset();
     say(game.to_string())?;
     let mut played = replayed.game.played.iter();
     for (number, &(written, count)) in (1..).zip(&replayed.moves) {

@@ -1,9 +1,8 @@
 //! `sower similar`.
 
-use super::list::load_all;
 use super::{Answer, report};
 use crate::study::similar;
-use crate::{Ruleset, render};
+use crate::{Ruleset, library, render};
 
 /// Rank the catalogue, and your own rulesets, by how like a game they are
 #[derive(clap::Args)]
@@ -24,13 +23,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Answer {
     let ruleset = Ruleset::load(&arguments.game)?;
-    let mut others = load_all(&[])?;
-    if !arguments.paths.is_empty() {
-        others.extend(load_all(&arguments.paths)?);
-    }
+    let others = library::load_others(&ruleset, &arguments.paths)?;
     let inputs = others.iter().map(|(_, other)| other).chain([&ruleset]).flat_map(|it| &it.document.sources.0);
     let report = arguments.report.prepare(inputs)?;
-    others.retain(|(_, other)| (other.name(), &other.source().path) != (ruleset.name(), &ruleset.source().path));
     let ranking = similar::rank(&ruleset, &others);
     report.give(&ranking, render::relatives::report(&ranking, &ruleset, arguments.top), &ruleset)?;
     Ok(true)

@@ -7,23 +7,25 @@ use clap::value_parser;
 
 use super::Answer;
 use super::output::{Failure, Stdout, json, json_text, note, say};
+use super::patience::Patience;
 use super::progress::watch;
 use super::start::StartPosition;
 use crate::files::format::Format;
 use crate::files::{self, Destination};
 use crate::players::Strategy;
-use crate::render::simulation;
+use crate::render::{self, simulation};
 use crate::study::Progress;
 use crate::study::simulate::shard::{self, Part, Shard};
 use crate::study::simulate::sweep::{self, Sweep};
-use crate::study::simulate::{self, Heading, Settings, SimulatedGame, SimulationReport, count};
-use crate::{Game, Ruleset};
+use crate::study::simulate::{self, Heading, Settings, SimulatedGame, SimulationReport, count, round_robin};
+use crate::{Game, Ruleset, protocol};
 
 /// Play many games between computer players, and report who wins and how
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sower simulate oware --games 1000000
   sower simulate kalah --player greedy --player alphabeta:depth=4 --rotate --games 200
+  sower simulate oware --player \"cmd:python3 bot.py\" --player easy --player medium --games 100
   sower simulate kalah --sweep seeds=3..6 --sweep capture
   sower simulate oware wari --csv > games.csv
   sower simulate oware --games 1000000000 --shard 3/100 --output 3.json")]
@@ -38,9 +40,14 @@ pub struct Arguments {
     games: u64,
     /// Who plays: once for all seats, or once for each from South. `random`, `greedy`, `leftmost`, `rightmost`,
     /// `fullest`, `emptiest`, `alphabeta`, `mcts`, `default`, or a level from `easy`, `medium`, `hard` and `expert`, with any limits: `mcts:nodes=5000`,
-    /// `alphabeta:depth=6,time=1s`
-    #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
+    /// `alphabeta:depth=6,time=1s`. `cmd:COMMAND` seats another program
+    #[arg(long = "player", value_name = "PLAYER", default_value = "random", value_parser = protocol::player)]
     players: Vec<Strategy>,
+    #[command(flatten)]
+    patience: Patience,
+    /// Play --games games between each pair of players, and rate them [default: with three players or more in a game for two]
+    #[arg(long)]
+    round_robin: bool,
     /// Move the players round by one seat after each game, and count each one's wins
     #[arg(long)]
     rotate: bool,
@@ -79,15 +86,25 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Answer {
     let &Arguments { games, seed, max_moves, max_laps, rotate, .. } = arguments;
-    let (players, threads) = (arguments.players.clone(), arguments.threads.map(usize::from));
+    let (players, threads) = (
+        arguments.players.iter().map(|it| arguments.patience.given_to(it)).collect(),
+        arguments.threads.map(usize::from),
+    );
     // Whoever names a position wants the players' own moves from it.
     let opening = arguments.random_opening.or(arguments.position.position.as_ref().map(|_| 0));
     let settings =
         Settings { games, seed, max_moves, max_laps, players, rotate, opening, threads, ..Settings::default() };
-    let starts = arguments.starts(&settings)?;
+    let starts = arguments.starts()?;
+    if arguments.round_robin || (settings.players.len() > 2 && starts.iter().all(|start| start.ruleset.players() == 2))
+    {
+        return play_round_robin(arguments, &starts, &settings);
+    }
+    // All that can be wrong with the call is found here, before hours are spent.
+    arguments.shard.map_or(Ok(()), |_| settings.check_for_shards()).map_err(Failure::Usage)?;
+    starts.iter().try_for_each(|start| settings.check(start)).map_err(Failure::Usage)?;
     if arguments.csv {
         let part = arguments.shard.unwrap_or(Part::WHOLE);
-        return watch(|progress| write_rows(&starts, &settings, part, progress));
+        return watch(|progress| write_rows(&starts, &[settings], part, progress));
     }
     let comparison = arguments.rulesets.len() > 1 || !arguments.sweeps.is_empty();
     if let Some(part) = arguments.shard {
@@ -97,6 +114,19 @@ pub fn run(arguments: &Arguments) -> Answer {
     let reports: Vec<SimulationReport> =
         watch(|progress| starts.iter().map(|start| simulate::run(start, &settings, progress)).collect());
     show(&reports, comparison, arguments.json)
+}
+
+fn play_round_robin(arguments: &Arguments, starts: &[Game], settings: &Settings) -> Answer {
+    let ([start], None) = (starts, arguments.shard) else {
+        return Err(Failure::Usage("a round robin takes one game, and no `--sweep` or `--shard`".into()));
+    };
+    if arguments.csv {
+        let matches = round_robin::matches(start, settings).map_err(Failure::Usage)?;
+        return watch(|progress| write_rows(starts, &matches, Part::WHOLE, progress));
+    }
+    let report = watch(|progress| round_robin::run(start, settings, progress)).map_err(Failure::Usage)?;
+    if arguments.json { json(&report) } else { say(render::round_robin::text(&report)) }?;
+    Ok(true)
 }
 
 fn play_shard(mut shard: Shard, starts: &[Game], settings: &Settings, output: Option<&Path>) -> Answer {
@@ -139,19 +169,12 @@ pub fn show(reports: &[SimulationReport], comparison: bool, as_json: bool) -> An
 }
 
 impl Arguments {
-    /// Every game to be played. All that can be wrong with the call is found here, before hours are spent.
-    fn starts(&self, settings: &Settings) -> Result<Vec<Game>, Failure> {
-        if let Some(player) = self.players.iter().find(|player| self.shard.is_some() && !player.is_repeatable()) {
-            return Err(Failure::Usage(format!(
-                "`{player}` plays by the clock, so its shards would not add up to one run; limit its nodes or depth"
-            )));
-        }
+    /// Every game to be played.
+    fn starts(&self) -> Result<Vec<Game>, Failure> {
         let mut starts = Vec::new();
         for game in &self.rulesets {
             for ruleset in sweep::expand(Ruleset::load(game)?, &self.sweeps)? {
-                let start = self.position.game(&ruleset)?;
-                settings.check(&start).map_err(Failure::Usage)?;
-                starts.push(start);
+                starts.push(self.position.game(&ruleset)?);
             }
         }
         Ok(starts)
@@ -159,18 +182,19 @@ impl Arguments {
 }
 
 /// The answer is no if a signal cut the rows short.
-fn write_rows(starts: &[Game], settings: &Settings, part: Part, progress: &Progress) -> Answer {
+fn write_rows(starts: &[Game], matches: &[Settings], part: Part, progress: &Progress) -> Answer {
     let columns = starts.iter().map(|start| start.ruleset.players()).max().unwrap_or(0);
     let mut writer = csv::Writer::from_writer(Stdout);
     let mut written = writer.write_record(simulation::header(columns));
-    for start in starts {
+    for (start, settings) in starts.iter().flat_map(|start| matches.iter().map(move |settings| (start, settings))) {
         let (heading, seats) = (Heading::new(start, settings), start.ruleset.players());
         let mut log = |games: &[SimulatedGame]| {
             for game in games {
                 if written.is_err() || Stdout::is_closed() {
                     return progress.cancel();
                 }
-                let players = (0..seats).map(|seat| settings.seated(seat, game.index, seats).to_string());
+                let players =
+                    (0..seats).map(|seat| simulation::inert(&settings.seated(seat, game.index, seats).to_string()));
                 written = writer.write_record(simulation::row(&heading, game, players, columns));
             }
         };

@@ -7,7 +7,7 @@ use super::output::{Failure, json, say};
 use super::progress::watch;
 use super::start::Start;
 use crate::players::parse_duration;
-use crate::players::solve::{Aim, Allowance, MoveValue, Solution, each_move, solve};
+use crate::players::solve::{Aim, Allowance, solve_with_moves};
 use crate::render::simulation::grouped;
 use crate::render::solution;
 
@@ -58,10 +58,7 @@ pub fn run(arguments: &Arguments) -> Answer {
             }
             progress.is_cancelled()
         };
-        let time = if arguments.moves { allowance.time / 2 } else { allowance.time };
-        let solution = solve(&game, aim, Allowance { time, ..allowance }, &should_stop)?;
-        let rest = Allowance { time: allowance.time.saturating_sub(began.elapsed()), ..allowance };
-        Ok(Solved { solution, moves: arguments.moves.then(|| each_move(&game, aim, rest, &should_stop)).transpose()? })
+        solve_with_moves(&game, aim, allowance, arguments.moves, &should_stop)
     });
     let solved = solved.map_err(Failure::Usage)?;
     if arguments.json {
@@ -70,12 +67,4 @@ pub fn run(arguments: &Arguments) -> Answer {
         say(solution::text(&game, aim, &solved.solution, solved.moves.as_deref()))
     }?;
     Ok(true)
-}
-
-#[derive(serde::Serialize)]
-struct Solved {
-    #[serde(flatten)]
-    solution: Solution,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Vec<MoveValue>>,
 }

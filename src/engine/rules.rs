@@ -1,5 +1,6 @@
 //! A compiled ruleset: everything that the interpreter needs, and nothing about how it was written.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem::discriminant;
 use std::ops::Range;
 
@@ -273,14 +274,18 @@ impl Rules {
 
     /// Whether a seat's score is the seeds in its store.
     pub fn scores_own_store(&self) -> bool {
-        let own_store = |seat| vec![self.board.store(seat)];
         match &self.score {
             Number::Seeds(Places::Store(Who::Mover)) => true,
             Number::Seeds(Places::Fixed(region)) => {
-                self.board.all_seats().all(|seat| region.list(seat) == own_store(seat))
+                self.board.all_seats().all(|seat| region.list(seat) == [self.board.store(seat)])
             }
             _ => false,
         }
+    }
+
+    /// A hash of the whole, which is good only within one process.
+    pub fn digest(&self) -> u64 {
+        *self.cache.digest.get_or_init(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(format!("{self:?}")))
     }
 
     /// The seeds in the game.

@@ -3,6 +3,10 @@
 //! A move is its place. Whatever tells it from the other moves of that place follows a colon: the
 //! name of its kind, its direction (`cw` or `ccw`), and the number of seeds where that is chosen.
 
+use std::fmt::Write;
+
+use smallvec::SmallVec;
+
 use super::{hole, place_name};
 use crate::Ruleset;
 use crate::engine::{Direction, Interpreter, Lift, Move, Place, Refusal, Rules, Stage, State};
@@ -11,42 +15,55 @@ use crate::text::{canonical, closest, listed, quoted};
 
 /// The name of one of the `legal` moves.
 pub fn name(rules: &Rules, legal: &[Move], chosen: Move) -> String {
-    if chosen == Move::PASS {
-        return "pass".into();
-    }
-    let kind = &rules.actions[usize::from(chosen.action)].name;
-    if chosen.place == Place::NONE {
-        return kind.clone();
-    }
-    let mut name = place(rules, legal, chosen.place);
-    let rivals = || legal.iter().filter(|other| other.place == chosen.place);
-    if !kind.is_empty() && rivals().any(|other| other.action != chosen.action) {
-        name += &format!(":{kind}");
-    }
-    if rivals().any(|other| other.action == chosen.action && other.direction != chosen.direction) {
-        name += if chosen.direction == Direction::Clockwise { ":cw" } else { ":ccw" };
-    }
-    if chosen.seeds > 0 {
-        name += &format!(":{}", chosen.seeds);
-    }
+    let mut name = String::new();
+    write_name(rules, legal, chosen, &mut name);
     name
 }
 
-/// A store is plain `store`, unless there are moves from several.
-fn place(rules: &Rules, legal: &[Move], place: Place) -> String {
+/// Adds the same to a text.
+pub fn write_name(rules: &Rules, legal: &[Move], chosen: Move, text: &mut String) {
+    if chosen == Move::PASS {
+        return text.push_str("pass");
+    }
+    let kind = &rules.actions[usize::from(chosen.action)].name;
+    if chosen.place == Place::NONE {
+        return text.push_str(kind);
+    }
+    // A store is plain `store`, unless there are moves from several.
     let is_store = |place| rules.board.keeper(place).is_some();
-    match is_store(place) && !legal.iter().any(|other| is_store(other.place) && other.place != place) {
-        true => "store".into(),
-        false => place_name(&rules.board, place),
+    match is_store(chosen.place) && !legal.iter().any(|other| is_store(other.place) && other.place != chosen.place) {
+        true => text.push_str("store"),
+        false => literals::write_place_name(&rules.board, chosen.place, text),
+    }
+    let rivals = || legal.iter().filter(|other| other.place == chosen.place);
+    if !kind.is_empty() && rivals().any(|other| other.action != chosen.action) {
+        text.extend([":", kind]);
+    }
+    if rivals().any(|other| other.action == chosen.action && other.direction != chosen.direction) {
+        text.push_str(if chosen.direction == Direction::Clockwise { ":cw" } else { ":ccw" });
+    }
+    if chosen.seeds > 0 {
+        let _ = write!(text, ":{}", chosen.seeds);
     }
 }
 
 /// The names of all the legal moves.
 pub fn names(rules: &Rules, legal: &[Move]) -> Vec<String> {
+    let mut names = Vec::with_capacity(legal.len());
+    each_name(rules, legal, |name| names.push(name.to_owned()));
+    names
+}
+
+/// The same, one at a time.
+pub fn each_name(rules: &Rules, legal: &[Move], mut take: impl FnMut(&str)) {
     // A name does not depend on the other numbers of seeds, of which there may be thousands.
-    let mut kinds = legal.to_vec();
+    let (mut kinds, mut name) = (SmallVec::<[Move; 16]>::from_slice(legal), String::new());
     kinds.dedup_by_key(|kind| Move { seeds: 0, ..*kind });
-    legal.iter().map(|&chosen| name(rules, &kinds, chosen)).collect()
+    for &chosen in legal {
+        name.clear();
+        write_name(rules, &kinds, chosen, &mut name);
+        take(&name);
+    }
 }
 
 /// The hole that a move lifts, marks or takes, or `store` if its seeds come from there.

@@ -3,7 +3,6 @@
 //! Each move of that play is the one that leads to the best guess, and each guess is corrected towards those that
 //! followed it (temporal-difference learning). The seed is fixed, so the same rules always teach the same.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -48,10 +47,8 @@ impl Evaluation {
     /// The evaluation after about this many moves of self-play, unless it is told to stop.
     pub fn of(rules: &Rules, effort: u64, stop: Stop) -> Option<Arc<Self>> {
         type Slot = Arc<Mutex<Option<Arc<Evaluation>>>>;
-        static LEARNT: Mutex<Vec<(u64, Slot)>> = Mutex::new(Vec::new());
-        let mut hasher = DefaultHasher::new();
-        (format!("{rules:?}"), effort).hash(&mut hasher);
-        let key = hasher.finish();
+        static LEARNT: Mutex<Vec<((u64, u64), Slot)>> = Mutex::new(Vec::new());
+        let key = (rules.digest(), effort);
         let slot = {
             let mut learnt = LEARNT.lock().unwrap_or_else(PoisonError::into_inner);
             let known = learnt.iter().position(|known| known.0 == key).map(|at| learnt.remove(at).1);

@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod budget;
+pub mod guest;
 mod habit;
 mod learning;
 mod mcts;
@@ -20,7 +21,7 @@ use learning::Evaluation;
 use mcts::Mcts;
 pub use measure::Measure;
 use strategy::Method;
-pub use strategy::{Strategy, parse_duration};
+pub use strategy::{PATIENCE, Strategy, parse_duration};
 pub use value::{Prospect, Value};
 
 use crate::Game;
@@ -33,11 +34,11 @@ type Moves = smallvec::SmallVec<[Move; 16]>;
 impl Strategy {
     /// The index in [`Game::moves`] of the move to play, unless the game is over. A lot is drawn.
     pub fn choose(&self, game: &Game, random: &mut Random) -> Option<usize> {
-        self.plan(game, random).first().copied()
+        self.plan(game, random, &|| false).first().copied()
     }
 
     /// The same, followed by the moves that it expects after that one. Only alpha-beta expects any.
-    pub fn plan(&self, game: &Game, random: &mut Random) -> Vec<usize> {
+    pub fn plan(&self, game: &Game, random: &mut Random, stop: Stop) -> Vec<usize> {
         match game.legal.len() {
             0 => Vec::new(),
             count if count == 1 || self.is_random() || game.is_chance() => vec![random.below(count)],
@@ -50,7 +51,7 @@ impl Strategy {
                     Measure::fit(machine.clone(), &game.state, history)
                 };
                 let mut thinker = Thinker::new(machine, measure);
-                let first = thinker.choose(self, &game.state, history, random, &|| false);
+                let first = thinker.choose(self, &game.state, history, random, stop);
                 thinker.alphabeta.line(&game.state, first, history)
             }
         }
@@ -60,10 +61,14 @@ impl Strategy {
     ///
     /// Only alpha-beta proves anything, so it is used whatever the method, within this player's limits.
     pub fn values(&self, game: &Game) -> Vec<Value> {
+        self.values_until(game, &|| false)
+    }
+
+    pub fn values_until(&self, game: &Game, stop: Stop) -> Vec<Value> {
         let machine = game.interpreter();
         let mut search = AlphaBeta::new(machine.clone(), Measure::fit(machine, &game.state, &game.history));
         let names = game.moves().into_iter().map(|legal| legal.name().to_owned());
-        let worths = search.appraise(&game.state, &mut game.history.clone(), &mut Budget::new(&self.limits, &|| false));
+        let worths = search.appraise(&game.state, &mut game.history.clone(), &mut Budget::new(&self.limits, stop));
         names.zip(worths).map(|(name, worth)| Value::new(name, worth, game.rules())).collect()
     }
 }

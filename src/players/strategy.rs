@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::guest::{Guest, Sitting};
 use super::habit::Habit;
 use crate::resolve::Selection;
 use crate::text::{closest, listed, quoted};
@@ -14,6 +16,8 @@ const LEVELS: [(&str, u64); 4] = [("easy", 30), ("medium", 1_000), ("hard", 100_
 /// Alpha-beta recurses up to four times for each step of depth, so this bounds its stack.
 pub(super) const DEEPEST: u32 = 100;
 const DEFAULT_NODES: u64 = 20_000;
+/// The time that a guest has for a move, unless it is given another.
+pub const PATIENCE: Duration = Duration::from_secs(10);
 /// From so many nodes a move, the default player first learns the game by about so many moves against itself.
 const TRAINING: [(u64, u64); 3] = [(10_000, 1_500_000), (100_000, 8_000_000), (1_000_000, 60_000_000)];
 const METHODS: [(&str, Method); 9] = [
@@ -29,11 +33,14 @@ const METHODS: [(&str, Method); 9] = [
 ];
 
 /// A way of choosing moves, and how long it may think. It displays as it is parsed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Parsing never gives a guest, so no text from a file or a request can start a program.
+#[derive(Clone)]
 pub struct Strategy {
     name: String,
     pub(super) method: Method,
     pub(super) limits: Limits,
+    guest: Option<Arc<dyn Guest>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +68,35 @@ impl Strategy {
         Self { name: "random".into(), method: Method::Random, ..Self::default() }
     }
 
+    /// A player whose moves come from [`Strategy::sit`]. Sower makes only those that are drawn by lot.
+    pub fn guest(name: String, guest: Arc<dyn Guest>) -> Self {
+        Self { name, guest: Some(guest), ..Self::random() }.with_patience(PATIENCE)
+    }
+
+    /// Sets the time that a guest has for each move.
+    pub fn with_patience(mut self, time: Duration) -> Self {
+        if self.is_guest() {
+            self.limits.time = Some(time);
+        }
+        self
+    }
+
+    pub fn is_guest(&self) -> bool {
+        self.guest.is_some()
+    }
+
+    /// Says why a guest cannot play at all.
+    pub fn prepare(&self) -> Result<(), String> {
+        self.guest.as_ref().map_or(Ok(()), |guest| guest.prepare())
+    }
+
+    /// Seats a guest at a new game.
+    pub fn sit(&self) -> Option<Box<dyn Sitting>> {
+        Some(self.guest.clone()?.sit(self.limits.time?))
+    }
+
     pub fn is_random(&self) -> bool {
-        self.method == Method::Random
+        self.method == Method::Random && !self.is_guest()
     }
 
     /// The moves of self-play from which it learns to judge the positions of a game with so many seats, if it does.
@@ -75,7 +109,7 @@ impl Strategy {
         TRAINING.iter().rfind(|level| nodes >= level.0).map(|level| level.1)
     }
 
-    /// Whether the same seed gives the same moves, as it does unless the clock is a limit.
+    /// Whether the same seed gives the same moves, as it does unless it is a guest or the clock is a limit.
     pub fn is_repeatable(&self) -> bool {
         self.limits.time.is_none()
     }
@@ -85,7 +119,7 @@ impl Strategy {
 impl Default for Strategy {
     fn default() -> Self {
         let limits = Limits { nodes: Some(DEFAULT_NODES), ..Limits::default() };
-        Self { name: "default".into(), method: Method::Default, limits }
+        Self { name: "default".into(), method: Method::Default, limits, guest: None }
     }
 }
 
@@ -93,6 +127,9 @@ impl FromStr for Strategy {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.starts_with("cmd:") {
+            return Err("another program cannot be seated here".into());
+        }
         let mut parts = Selection::parse_all(text);
         // Limits alone are the default player's.
         let name = match parts.first() {
@@ -118,7 +155,19 @@ impl FromStr for Strategy {
         } else if limits == Limits::default() {
             limits.nodes = Some(DEFAULT_NODES);
         }
-        Ok(Self { name: Selection::join(&name, &parts), method, limits })
+        Ok(Self { name: Selection::join(&name, &parts), method, limits, guest: None })
+    }
+}
+
+impl PartialEq for Strategy {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.name.fmt(formatter)
     }
 }
 

@@ -44,10 +44,13 @@ pub struct Value {
 /// The end of a game for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Prospect {
+    /// He wins.
     Win,
     /// Nobody wins.
     Draw,
+    /// Another wins, or his solitaire is lost.
     Loss,
 }
 

@@ -12,6 +12,8 @@ pub mod narration;
 mod plot;
 pub mod prose;
 pub mod relatives;
+pub mod results;
+pub mod round_robin;
 pub mod simulation;
 pub mod solution;
 pub mod suite;

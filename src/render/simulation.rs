@@ -3,7 +3,7 @@
 use super::aligned;
 use crate::Player;
 use crate::engine::{Seat, Verdict};
-use crate::study::simulate::{Heading, Interval, SimulatedGame, SimulationReport};
+use crate::study::simulate::{EndedBy, Forfeits, Heading, Interval, SimulatedGame, SimulationReport};
 
 const BAR_WIDTH: u128 = 40;
 
@@ -23,6 +23,7 @@ pub fn text(report: &SimulationReport) -> String {
             (report.players.iter().zip(&report.player_wins)).map(|(player, &wins)| (format!("{player} wins"), wins));
         sections.push(shares("By player", rows, report));
     }
+    sections.extend(forfeits(&report.forfeits).map(|text| super::wrapped(&text, "  ")));
     let mut facts = Vec::new();
     if let Some(length) = &report.length {
         let mean = length.mean.map_or(String::new(), |mean| format!("mean {}, ", estimate(mean)));
@@ -62,7 +63,10 @@ pub fn text(report: &SimulationReport) -> String {
             let share = percent(ending.games as f64 / report.games as f64);
             vec![ending.reason.clone(), grouped(ending.games), share, ending.at.clone()]
         });
-        sections.push(table(&["Ended because", "games", "share", ""], "<>><", rows));
+        let forfeited = report.forfeits.iter().map(|forfeits| forfeits.games).sum::<u64>();
+        let share = percent(forfeited as f64 / report.games as f64);
+        let last = (forfeited > 0).then(|| vec!["a player forfeited".into(), grouped(forfeited), share, String::new()]);
+        sections.push(table(&["Ended because", "games", "share", ""], "<>><", rows.chain(last)));
     }
     for refuses in [false, true] {
         let mut rules = report.rules.iter().filter(|rule| rule.refuses == refuses).peekable();
@@ -123,7 +127,20 @@ pub fn comparison(reports: &[SimulationReport]) -> String {
     rows.insert(0, heads);
     let (each, seed) = (many(widest.requested, "game"), widest.seed);
     let each = if interrupted { format!("Up to {each} each (interrupted)") } else { format!("{each} each") };
-    format!("{each}, {}, seed {seed}, with 95% intervals\n\n{}", pairing(widest), aligned(&rows, "<").join("\n"))
+    let head = format!("{each}, {}, seed {seed}, with 95% intervals", pairing(widest));
+    let forfeits = reports.iter().flat_map(|it| forfeits(&it.forfeits).map(|text| format!("In {}, {text}", it.game)));
+    let sections =
+        [head, aligned(&rows, "<").join("\n")].into_iter().chain(forfeits.map(|it| super::wrapped(&it, "  ")));
+    sections.collect::<Vec<_>>().join("\n\n")
+}
+
+/// A paragraph for each player and cause.
+pub fn forfeits(all: &[Forfeits]) -> impl Iterator<Item = String> {
+    all.iter().map(|Forfeits { player, games, reason, number, position, .. }| {
+        let which =
+            if *games == 1 { format!("game {number}") } else { format!("{} like game {number}", many(*games, "game")) };
+        format!("`{player}` forfeited {which}, because {reason}. The position was `{position}`.")
+    })
 }
 
 /// The names of the fields of [`row`], with columns for this many seats.
@@ -140,7 +157,7 @@ pub fn row(
     players: impl Iterator<Item = String>,
     seats: usize,
 ) -> Vec<String> {
-    let (result, winner) = match game.ending.map(|ending| ending.0) {
+    let (result, winner) = match game.ending.as_ref().map(|ending| ending.0) {
         Some(Verdict::Win(seat)) => ("win", seat.0.to_string()),
         Some(Verdict::Draw) => ("draw", String::new()),
         Some(Verdict::Loss) => ("loss", String::new()),
@@ -148,11 +165,17 @@ pub fn row(
         Some(Verdict::Undecided) => ("undecided", String::new()),
         None => ("unfinished", String::new()),
     };
-    let ending = game.ending.map_or("", |ending| &heading.rules[ending.1.index()].name);
+    let ending = match &game.ending {
+        Some((_, EndedBy::Rule(origin))) => inert(&heading.rules[origin.index()].name),
+        Some((_, EndedBy::Forfeit(how))) => {
+            inert(&format!("forfeit by {}: {}", Player::at(how.seat), how.forfeit.reason))
+        }
+        None => String::new(),
+    };
     let (number, moves, laps) = ((game.index + 1).to_string(), game.moves.to_string(), game.laps.to_string());
     let blanks = || std::iter::repeat(String::new());
     let scores = game.scores.iter().map(i32::to_string).chain(blanks()).take(seats);
-    let fixed = [inert(&heading.game), number, result.into(), winner, moves, laps, inert(ending)];
+    let fixed = [inert(&heading.game), number, result.into(), winner, moves, laps, ending];
     fixed.into_iter().chain(scores).chain(players.chain(blanks()).take(seats)).collect()
 }
 
@@ -264,7 +287,7 @@ pub fn many(number: u64, noun: &str) -> String {
 }
 
 /// The rows under their heads. `alignment` is as for [`aligned`].
-fn table(heads: &[&str], alignment: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+pub(super) fn table(heads: &[&str], alignment: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let heads = heads.iter().map(|&head| head.to_owned()).collect();
     aligned(&[heads].into_iter().chain(rows).collect::<Vec<_>>(), alignment).join("\n")
 }

@@ -1,5 +1,7 @@
 //! Count sets, lists of seeds, and the names of holes, rows and seats.
 
+use std::fmt::Write;
+
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::engine::{Board, CountSet, Place, Seat};
 use crate::limits;
@@ -120,11 +122,20 @@ pub fn hole(board: &Board, word: &str) -> Option<Place> {
 
 /// `A3`, `X1` or `south-store`.
 pub fn place_name(board: &Board, place: Place) -> String {
-    match (board.locate(place), board.keeper(place)) {
-        (Some((row, column)), _) => format!("{}{}", row_letter(row), column + 1),
-        (_, Some(seat)) => format!("{}-store", seat_word(seat)),
-        _ => format!("X{}", place.index() + 1 - board.rows * board.columns),
-    }
+    let mut name = String::new();
+    write_place_name(board, place, &mut name);
+    name
+}
+
+/// Adds a place's name to a text.
+pub fn write_place_name(board: &Board, place: Place, text: &mut String) {
+    let _ = match (board.locate(place), board.keeper(place)) {
+        // Every move that a game plays is named, and formatting would take as long as the move.
+        (Some((row, column @ 0..9)), _) => return text.extend([row_letter(row), char::from(b'1' + column as u8)]),
+        (Some((row, column)), _) => write!(text, "{}{}", row_letter(row), column + 1),
+        (_, Some(seat)) => write!(text, "{}-store", seat_word(seat)),
+        _ => write!(text, "X{}", place.index() + 1 - board.rows * board.columns),
+    };
 }
 
 /// `A1 to B6`.

@@ -13,6 +13,11 @@ impl Game {
     /// The number of move sequences of exactly this length from here. An extra move, a choice or a
     /// pass is a move of its own.
     pub fn perft(&self, depth: u32) -> u64 {
+        self.perft_until(depth, || false)
+    }
+
+    /// The same, or as many as were counted before `stop` said yes.
+    pub(crate) fn perft_until(&self, depth: u32, stop: impl Fn() -> bool) -> u64 {
         if depth <= 1 {
             return if depth == 0 { 1 } else { self.legal.len() as u64 };
         }
@@ -23,7 +28,7 @@ impl Game {
         loop {
             let frame = &mut frames[level];
             let Some(next) = frame.untried.pop() else {
-                let Some(parent) = level.checked_sub(1) else { return nodes };
+                let Some(parent) = level.checked_sub(1).filter(|_| !stop()) else { return nodes };
                 level = parent;
                 continue;
             };

@@ -3,7 +3,16 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// Shared between the threads of a study and whoever watches it.
+/// How far a study has come, and a way to stop it. Share it with another thread to watch from there.
+///
+/// ```
+/// use sower::studies::{self, Progress, SimulateOptions};
+///
+/// let (game, progress) = (sower::Game::new(&sower::Ruleset::load("oware")?)?, Progress::default());
+/// progress.cancel();
+/// assert!(studies::simulate(&game, &SimulateOptions::default(), &progress)?.interrupted);
+/// # Ok::<(), sower::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Progress {
     stage: Mutex<String>,
@@ -14,7 +23,7 @@ pub struct Progress {
 
 impl Progress {
     /// Begins a stage of `total` steps.
-    pub fn begin(&self, stage: &str, total: u64) {
+    pub(crate) fn begin(&self, stage: &str, total: u64) {
         if let Ok(mut current) = self.stage.lock() {
             stage.clone_into(&mut current);
         }
@@ -22,7 +31,7 @@ impl Progress {
         self.total.store(total, Relaxed);
     }
 
-    pub fn advance(&self, steps: u64) {
+    pub(crate) fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
     }
 
@@ -37,6 +46,7 @@ impl Progress {
         self.cancelled.store(true, Relaxed);
     }
 
+    /// Whether it has been asked to stop.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }

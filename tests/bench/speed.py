@@ -5,6 +5,7 @@ The exit status is 1 if a target is missed.
 
 import argparse
 import importlib.metadata
+import json
 import os
 import platform
 import re
@@ -15,6 +16,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import loops
 from rivals import Spiel, match_against_aalina
 from timing import Timing, duration, millions, table, timed
 
@@ -226,6 +228,29 @@ class Benchmark:
             rows.append(row("oware, against Aalina", points.count(1), points.count(0), len(points), 40))
         return table(["`default`", "Won", "Lost", "Neither", "Points", "Target"], rows)
 
+    def python(self) -> str:
+        runs = [(loops.by_names(), loops.by_actions(), loops.in_open_spiel()) for _ in range(REPEATS)]
+        names, actions, theirs = (statistics.median(rates) for rates in zip(*runs, strict=True))
+        rows = [["OpenSpiel: `legal_actions` and `apply_action`", millions(theirs), "1.00", ""]]
+        for title, rate in [("`moves` and `play`", names), ("`legal_actions` and `play_action`", actions)]:
+            target = self._target(title, "at least 1", rate >= theirs)
+            rows.append([f"Sower: {title}", millions(rate), f"{rate / theirs:.2f}", target])
+        return table(["Kalah from Python", "Moves a second", "Ratio", "Target"], rows)
+
+    def engine(self) -> str:
+        def each(game: object, *requests: dict[str, str]) -> float:
+            lines = [{"cmd": "load", "game": str(game)}, *requests * (20_000 // len(requests))]
+            script = "".join(json.dumps(line) + "\n" for line in lines)
+            return statistics.median(timed([self.sower, "engine"], script).cpu for _ in range(REPEATS)) / 20_000
+
+        file = self._patched("oware", "")
+        play = each("oware", {"cmd": "play", "move": "A3"}, {"cmd": "undo"})
+        rows = [["`play` or `undo`", duration(play), "1.00"]]
+        for title, game in [("`load` again, from the catalogue", "oware"), ("`load` again, from a file", str(file))]:
+            seconds = each(game, {"cmd": "load", "game": game})
+            rows.append([title, duration(seconds), f"{seconds / play:.2f}"])
+        return table(["A request to the engine, in Oware", "CPU time", "Ratio"], rows)
+
     def checking(self) -> str:
         files = sorted((ROOT / "rulesets").glob("*.sow"))
         largest = max(files, key=lambda file: file.stat().st_size)
@@ -286,6 +311,8 @@ def main() -> int:
         "studies",
         "solving",
         "players",
+        "python",
+        "engine",
         "checking",
         "scaling",
     ]

@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::Answer;
 use super::output::{Stdout, json, note, say};
+use crate::Ruleset;
+use crate::library::load_all;
 use crate::render::aligned;
 use crate::render::relatives::{self, Row};
 use crate::study::characters;
 use crate::study::listing::ListedGame;
 use crate::text::has_words;
-use crate::{Error, Ruleset, catalogue};
 
 /// List the games of the catalogue, or your own
 #[derive(clap::Args)]
@@ -33,16 +34,6 @@ pub struct Arguments {
     /// Print the same as a NEXUS file, for phylogenetic programs
     #[arg(long, group = "form")]
     nexus: bool,
-}
-
-/// The rulesets that some paths name, or else the catalogue, each with what to call it.
-pub fn load_all(paths: &[String]) -> Result<Vec<(String, Ruleset)>, Error> {
-    let names = match paths {
-        [] => Ruleset::catalogue().into_iter().map(str::to_owned).collect(),
-        _ => catalogue::expand_folders(paths)?,
-    };
-    let loaded: Vec<_> = names.into_par_iter().map(|name| Ruleset::load(&name).map(|it| (name, it))).collect();
-    loaded.into_iter().collect()
 }
 
 fn export(games: &[(String, Ruleset)], as_nexus: bool) -> std::io::Result<()> {

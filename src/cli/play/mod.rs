@@ -12,6 +12,7 @@ use autosave::{Autosave, Resumed};
 
 use super::Answer;
 use super::output::{Failure, note, warn_of_encoding};
+use super::patience::Patience;
 use super::replay::{SAME_END, warn_of_rival_notation};
 use super::start::StartPosition;
 use crate::files::{self, Destination};
@@ -20,13 +21,13 @@ use crate::record::{self, Options, Scoresheet};
 use crate::resolve::Selection;
 use crate::study::replay::Checker;
 use crate::text::counted;
-use crate::{Error, Game, Ruleset};
+use crate::{Error, Game, Ruleset, protocol};
 
 /// Play a game at the terminal, against a person or the computer
 #[derive(clap::Args)]
 #[command(after_help = "\
-A PLAYER is `human`, a level (`easy`, `medium`, `hard`, `expert`), `random`, a habit such as `greedy`, or a search
-such as `alphabeta:depth=6` or `mcts:nodes=20000`.
+A PLAYER is `human`, a level (`easy`, `medium`, `hard`, `expert`), `random`, a habit such as `greedy`, a search
+such as `alphabeta:depth=6` or `mcts:nodes=20000`, or another program, as `cmd:COMMAND`.
 
 Examples:
   sower play azigo
@@ -45,6 +46,8 @@ pub struct Arguments {
     /// Who sits at each seat: give it once for each, South first
     #[arg(long, value_name = "PLAYER")]
     player: Vec<Participant>,
+    #[command(flatten)]
+    patience: Patience,
     /// The seed for the computer's play and for lots [default: from the clock]
     #[arg(long)]
     seed: Option<u64>,
@@ -70,7 +73,7 @@ impl FromStr for Participant {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text.eq_ignore_ascii_case("human") { Ok(Self::Human) } else { text.parse().map(Self::Computer) }
+        if text.eq_ignore_ascii_case("human") { Ok(Self::Human) } else { protocol::player(text).map(Self::Computer) }
     }
 }
 
@@ -84,7 +87,7 @@ pub fn run(arguments: &Arguments) -> Answer {
         None => (arguments.position.game(&ruleset)?, Autosave::new(None, None)),
     };
     let seats = ruleset.players();
-    let participants = match arguments.player.len() {
+    let mut participants: Vec<Participant> = match arguments.player.len() {
         0 => {
             let opponent = arguments.opponent.clone().unwrap_or(Participant::Computer(Strategy::default()));
             [Participant::Human].into_iter().chain(std::iter::repeat_n(opponent, seats - 1)).collect()
@@ -96,6 +99,12 @@ pub fn run(arguments: &Arguments) -> Answer {
             return Err(Failure::Usage(message));
         }
     };
+    for participant in &mut participants {
+        if let Participant::Computer(strategy) = participant {
+            *strategy = arguments.patience.given_to(strategy);
+            strategy.prepare().map_err(Failure::Usage)?;
+        }
+    }
     let clock = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as u64 % 1_000_000);
     if let Some(path) = &arguments.save {
         autosave.keep_in(path, &game)?;

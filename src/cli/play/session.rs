@@ -11,11 +11,12 @@ use crate::cli::output::{Failure, Stdout, say};
 use crate::cli::signals::{self, Response};
 use crate::notation::moves;
 use crate::players::Strategy;
+use crate::players::guest::{Forfeit, Sitting};
 use crate::random::Random;
 use crate::render::narration::Narrator;
 use crate::render::wrapped;
 use crate::text::{counted, listed};
-use crate::{Error, Game, Player};
+use crate::{Error, Game, Player, limits};
 
 const HELP: &str = "\
 Type a move: `A3`, or with a direction or a number, `A3:cw` or `store:7`. Or:
@@ -31,6 +32,8 @@ Type a move: `A3`, or with a direction or a number, `A3:cw` or `store:7`. Or:
 pub struct Session {
     game: Game,
     participants: Vec<Participant>,
+    /// By seat, the programs that have been asked for a move since one was last taken back.
+    sittings: [Option<Box<dyn Sitting>>; limits::PLAYERS as usize],
     seed: u64,
     /// Shared with the thread that answers Ctrl-C.
     autosave: Arc<Mutex<Autosave>>,
@@ -42,7 +45,7 @@ fn locked(autosave: &Mutex<Autosave>) -> MutexGuard<'_, Autosave> {
 
 impl Session {
     pub fn new(game: Game, participants: Vec<Participant>, seed: u64, autosave: Autosave) -> Self {
-        Self { game, participants, seed, autosave: Arc::new(Mutex::new(autosave)) }
+        Self { game, participants, sittings: Default::default(), seed, autosave: Arc::new(Mutex::new(autosave)) }
     }
 
     pub fn play(&mut self, max_moves: usize) -> Result<(), Failure> {
@@ -60,13 +63,22 @@ impl Session {
         self.show()?;
         let (mut prompt, mut unattended) = (Prompt::new(), 0);
         loop {
-            if let Some(index) = self.computer_move() {
-                if unattended == max_moves {
-                    return Ok(say(format!("Unfinished after {}.", counted(max_moves, "move")))?);
+            if self.computer_is_next() && unattended == max_moves {
+                return Ok(say(format!("Unfinished after {}.", counted(max_moves, "move")))?);
+            }
+            match self.computer_move() {
+                Ok(None) => {}
+                Ok(Some(index)) => {
+                    unattended += 1;
+                    self.make(index)?;
+                    continue;
                 }
-                unattended += 1;
-                self.make(index)?;
-                continue;
+                Err(Forfeit { reason, .. }) => {
+                    return Ok(say(wrapped(
+                        &format!("\n{} forfeits the game, because {reason}.", self.game.player()),
+                        "",
+                    ))?);
+                }
             }
             unattended = 0;
             let is_over = self.game.state.outcome().is_some();
@@ -85,12 +97,20 @@ impl Session {
     }
 
     /// The move that the computer makes or the lot that falls, unless a person is to act.
-    fn computer_move(&self) -> Option<usize> {
+    fn computer_move(&mut self) -> Result<Option<usize>, Forfeit> {
         // Each move has its own generator, so that undo does not change what follows.
-        let mut random = Random::new(self.seed, self.game.played.len() as u64);
-        match &self.participants[self.game.player().index()] {
-            Participant::Computer(strategy) => strategy.choose(&self.game, &mut random),
-            Participant::Human => self.game.is_chance().then(|| random.below(self.game.legal.len())),
+        let (mut random, seat) = (Random::new(self.seed, self.game.played.len() as u64), self.game.player().index());
+        match &self.participants[seat] {
+            _ if !self.computer_is_next() => Ok(None),
+            Participant::Computer(strategy) if !self.game.is_chance() => {
+                let sitting = &mut self.sittings[seat];
+                *sitting = sitting.take().or_else(|| strategy.sit());
+                match sitting {
+                    Some(sitting) => sitting.choose(&self.game, &|| false).map(Some),
+                    None => Ok(strategy.choose(&self.game, &mut random)),
+                }
+            }
+            _ => Ok(Some(random.below(self.game.legal.len()))),
         }
     }
 
@@ -133,7 +153,8 @@ impl Session {
     }
 
     fn computer_is_next(&self) -> bool {
-        self.game.is_chance() || matches!(self.participants[self.game.player().index()], Participant::Computer(_))
+        let is_computers = matches!(self.participants[self.game.player().index()], Participant::Computer(_));
+        !self.game.legal.is_empty() && (is_computers || self.game.is_chance())
     }
 
     fn make(&mut self, index: usize) -> io::Result<()> {
@@ -188,6 +209,7 @@ impl Session {
         };
         say(format!("Taking back {}.", self.game.played[latest].name))?;
         while self.game.played.len() > latest && self.game.undo() {}
+        self.sittings = Default::default();
         locked(&self.autosave).follow(&self.game);
         self.show()
     }

@@ -2,7 +2,6 @@
 
 mod prompt;
 mod results;
-mod store;
 mod watch;
 
 use std::collections::BTreeSet;
@@ -14,14 +13,14 @@ use super::output::Failure;
 use super::{Answer, progress};
 use crate::diagnostic::Location;
 use crate::files::Destination;
+use crate::library::snapshot_file::{self, test};
 use crate::render;
+use crate::render::results::Results;
 use crate::study::snapshot::changes::{Change, Reason};
 use crate::study::snapshot::review::Accept;
-use crate::study::snapshot::suite::{self, Options, Suite};
+use crate::study::snapshot::suite::{Options, Suite};
 use crate::text::{canonical, listed, quoted};
-use crate::{Error, Ruleset, catalogue};
-use results::Results;
-use store::SnapshotFile;
+use crate::{Error, catalogue};
 
 /// Play rulesets' examples, and compare their behaviour with their snapshots
 ///
@@ -89,12 +88,16 @@ fn run_once(arguments: &Arguments) -> Answer {
     } else {
         test_all(&games, options)
     };
-    let results = Results { games, suites, orphans: store::orphans(&arguments.games), strict };
-    if arguments.json { results.print_json() } else { results.print(arguments.github, !arguments.review) }?;
+    let results = Results { games, suites, orphans: snapshot_file::orphans(&arguments.games), strict };
+    if arguments.json {
+        super::output::json(&results.json())
+    } else {
+        results::print(&results, arguments.github, !arguments.review)
+    }?;
     if let Some(mut junit) = junit {
         junit.write(render::ci::junit(&results.by_file()))?;
     }
-    results.answer()
+    results::answer(&results)
 }
 
 /// Refuses, before anything is written, a `--rule` that names no edit or cannot be accepted alone.
@@ -141,26 +144,5 @@ fn names(rule: &str, change: &Change) -> bool {
 }
 
 fn test_all(games: &[String], options: Options) -> Vec<Result<Suite, Error>> {
-    progress::watch(|progress| {
-        progress.begin("testing", games.len() as u64);
-        let test = |game: &String| {
-            let result = (!progress.is_cancelled()).then(|| test(game, options));
-            progress.advance(1);
-            result.unwrap_or_else(|| Err(Error::File(format!("stopped before {game} was tested"))))
-        };
-        // Two sets of choices of one file must not write its snapshot at the same time.
-        let has_choices = games.iter().any(|game| game.contains(':')) && !matches!(options.accept, Accept::Nothing);
-        if has_choices { games.iter().map(test).collect() } else { games.par_iter().map(test).collect() }
-    })
-}
-
-fn test(game: &str, options: Options) -> Result<Suite, Error> {
-    let (ruleset, may_write) = (Ruleset::load(game)?, !matches!(options.accept, Accept::Nothing));
-    if may_write && ruleset.source().path.is_none() {
-        let name = ruleset.name();
-        return Err(Error::File(format!(
-            "`{name}` is built in, so there is no file to put a snapshot beside; test a file that says `extends \"{name}\"`"
-        )));
-    }
-    suite::run(&ruleset, &mut SnapshotFile::beside(&ruleset, may_write), options)
+    progress::watch(|progress| snapshot_file::test_all(games, options, progress))
 }

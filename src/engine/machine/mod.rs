@@ -54,13 +54,16 @@ use super::{
 const LARGEST: usize = 20_000_000;
 const DIRECTIONS: [Direction; 2] = [Direction::Anticlockwise, Direction::Clockwise];
 
-/// Holds the plan, which is begun when the rules are first played.
+/// What is worked out from the rules when it is first needed.
 #[derive(Default)]
-pub struct Cache(OnceLock<Plan>);
+pub struct Cache {
+    plan: OnceLock<Plan>,
+    pub(super) digest: OnceLock<u64>,
+}
 
 impl Cache {
     pub(super) fn of(rules: &Rules) -> &Plan {
-        rules.cache.0.get_or_init(|| Plan::new(rules, size(rules) <= LARGEST))
+        rules.cache.plan.get_or_init(|| Plan::new(rules, size(rules) <= LARGEST))
     }
 }
 

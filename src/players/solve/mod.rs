@@ -20,7 +20,7 @@ use super::value::{LEAD, WIN, is_decisive};
 use super::{Prospect, Strategy};
 use crate::engine::{Interpreter, Rules, Seat, Silent, State, Verdict};
 use crate::{Game, Outcome, OutcomeKind, Player, analysis};
-pub use moves::{MoveValue, each_move};
+pub use moves::{MoveValue, solve_with_moves};
 
 /// Beyond any value.
 const INFINITY: i32 = WIN + 2 * LEAD;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::{Aim, Allowance, Obstacle, ShouldStop, solve};
+use super::{Aim, Allowance, Obstacle, ShouldStop, Solution, solve};
 use crate::engine::Silent;
 use crate::{Game, OutcomeKind, Player};
 
@@ -24,21 +24,39 @@ pub struct MoveValue {
     pub positions: u64,
 }
 
-/// In the order of the legal moves. Each has an equal share of the time that is left when its turn comes.
-/// `should_stop` is told the positions of one move at a time.
-pub fn each_move(
+/// A position's solution, and perhaps that of each of its moves.
+#[derive(Serialize)]
+pub struct Solved {
+    #[serde(flatten)]
+    pub solution: Solution,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<MoveValue>>,
+}
+
+/// As [`solve`]. If each move is wanted too, half of the time is kept for them.
+pub fn solve_with_moves(
     game: &Game,
     aim: Aim,
     allowance: Allowance,
+    wants_moves: bool,
     should_stop: ShouldStop,
-) -> Result<Vec<MoveValue>, String> {
+) -> Result<Solved, String> {
+    let (began, time) = (Instant::now(), if wants_moves { allowance.time / 2 } else { allowance.time });
+    let solution = solve(game, aim, Allowance { time, ..allowance }, should_stop)?;
+    let rest = Allowance { time: allowance.time.saturating_sub(began.elapsed()), ..allowance };
+    Ok(Solved { solution, moves: wants_moves.then(|| each_move(game, aim, rest, should_stop)).transpose()? })
+}
+
+/// In the order of the legal moves. Each has an equal share of the time that is left when its turn comes.
+/// `should_stop` is told the positions of one move at a time.
+fn each_move(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldStop) -> Result<Vec<MoveValue>, String> {
     let began = Instant::now();
     let value = |(index, legal): (usize, crate::Move)| {
         let mut after = game.clone();
         after.play_nth(index, &mut Silent);
         let time = allowance.time.saturating_sub(began.elapsed()) / (game.legal.len() - index) as u32;
         let solution = solve(&after, aim, Allowance { time, ..allowance }, should_stop)?;
-        let super::Solution { exact, kind, winner, margin, turn, obstacle, positions, proved, .. } = solution;
+        let Solution { exact, kind, winner, margin, turn, obstacle, positions, proved, .. } = solution;
         let winner = winner.or(proved.and_then(|proved| proved.winner));
         let rest = if after.player() == game.player() { turn } else { Vec::new() };
         let name = legal.name().to_owned();

@@ -4,7 +4,7 @@ mod answers;
 
 use super::document::{Block, Document};
 use super::plot;
-use super::simulation::{grouped, many, percent, range};
+use super::simulation::{forfeits, grouped, many, percent, range};
 use crate::Player;
 use crate::engine::Seat;
 use crate::study::balance::{Balance, Contest, Effect, Rule, Score, Trial};
@@ -15,6 +15,7 @@ pub fn report(title: &str, balance: &Balance) -> Document {
     if balance.interrupted {
         document.blocks.push(Block::Paragraph("The study was stopped, so parts of it have few games or none.".into()));
     }
+    document.blocks.extend(forfeits(&balance.forfeits).map(Block::Paragraph));
     document.blocks.push(Block::List(answers::in_brief(balance)));
     document.section("Seats and length", seats(balance));
     document.section("Skill", skill(balance));

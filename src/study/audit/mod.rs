@@ -37,7 +37,7 @@ use std::sync::Arc;
 
 use super::Progress;
 use crate::diagnostic::{Source, Span};
-use crate::resolve::{Example, Selection};
+use crate::resolve::Example;
 use crate::syntax::{Evidence, Node};
 use crate::{Error, Game, Ruleset};
 use passage::Passage;
@@ -114,10 +114,7 @@ impl Audit<'_> {
         AuditReport {
             version: env!("CARGO_PKG_VERSION"),
             game: self.ruleset.name(),
-            argument: match self.ruleset.source() {
-                Source { path: Some(_), name, .. } => Selection::join(name, &self.ruleset.selections),
-                _ => self.ruleset.name(),
-            },
+            argument: self.ruleset.argument(),
             title: self.ruleset.title().to_owned(),
             region: self.ruleset.document.about.region.clone(),
             seed: self.settings.seed,

@@ -1,6 +1,6 @@
 //! What an audit finds, as plain data. `docs/audit-reference.md` describes its JSON.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::passage::Sentence;
 use super::witness::Witness;
@@ -135,11 +135,16 @@ impl Finding {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// How serious a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Level {
+    /// The description contradicts itself or its evidence, or lacks what play needs.
     Error,
+    /// Its editor should look into it.
     Warning,
+    /// It is worth knowing.
     Note,
 }
 

@@ -1,5 +1,6 @@
 //! Plays the matches of a study, each within its share of the work.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -12,7 +13,7 @@ use crate::players::solve::{Aim, Allowance, solve};
 use crate::random::{Random, scramble};
 use crate::study::Progress;
 use crate::study::diff::walker::Walker;
-use crate::study::simulate::{self, Counts, Heading, Interval, SimulatedGame, SimulationReport};
+use crate::study::simulate::{self, Counts, Forfeits, Heading, Interval, SimulatedGame, SimulationReport};
 
 /// The work of a whole study, in the units of `Arena::cost`.
 const WORK: f64 = 4e10;
@@ -69,6 +70,7 @@ pub struct Arena<'a> {
     /// The work of an average move, in about the interpreter's own units.
     cost: f64,
     nodes: u64,
+    pub forfeits: Mutex<Vec<Forfeits>>,
 }
 
 /// Games between players who keep their seats or change them.
@@ -103,11 +105,14 @@ impl<'a> Arena<'a> {
         let game = cost * f64::from(moves.max(1)) / f64::from(games);
         let nodes = (WORK * settings.effort.sqrt() / GOOD_GAMES / game).clamp(NODES.0, NODES.1) as u64;
         let unit = 10_u64.pow(nodes.ilog10());
-        Self { start, settings, progress, opening: simulate::usual_opening(start), cost, nodes: nodes / unit * unit }
+        let (opening, nodes) = (simulate::usual_opening(start), nodes / unit * unit);
+        Self { start, settings, progress, opening, cost, nodes, forfeits: Mutex::default() }
     }
 
+    /// A player that the user has named gets as many games as the usual one would.
     pub fn good(&self) -> Entrant {
-        Entrant::searching(self.nodes)
+        let named = self.settings.player.clone();
+        named.map_or_else(|| Entrant::searching(self.nodes), |strategy| Entrant { strategy, nodes: self.nodes })
     }
 
     /// Players who win together are one side.
@@ -129,6 +134,17 @@ impl<'a> Arena<'a> {
         let solution =
             solve(game, Aim::Winner, allowance, &|positions| positions > most || self.progress.is_cancelled());
         solution.ok().filter(|it| it.exact).map(|it| Perfect { kind: it.kind, winner: it.winner })
+    }
+
+    /// Only the good player can be a guest, so the cause tells them apart.
+    fn note_forfeits(&self, more: &[Forfeits]) {
+        let mut known = self.forfeits.lock().unwrap_or_else(PoisonError::into_inner);
+        for forfeits in more {
+            match known.iter_mut().find(|known| known.cause == forfeits.cause) {
+                Some(known) => known.games += forfeits.games,
+                None => known.push(forfeits.clone()),
+            }
+        }
     }
 
     /// Plays a match. The score is that of whoever sits at `seat` in its first game. `stage` says what it is for.
@@ -169,6 +185,7 @@ impl<'a> Arena<'a> {
             until = (affordable as u64).min(4 * counts.games).min(*most);
         }
         let report = SimulationReport::new(&Heading::new(from, &settings), &counts);
+        self.note_forfeits(&report.forfeits);
         let share = Interval::share(points, sides * counts.games, report.independent);
         let (distinct, is_mostly_repeats) = (report.distinct.unwrap_or(0), report.is_mostly_repeats);
         (report, Score { games: counts.games, distinct, share, is_mostly_repeats })

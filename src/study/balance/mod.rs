@@ -11,6 +11,8 @@ mod skill;
 use serde::Serialize;
 
 use super::Progress;
+use super::simulate::Forfeits;
+use crate::players::Strategy;
 use crate::{Game, Player, Ruleset};
 use arena::Arena;
 pub use arena::Score;
@@ -22,18 +24,20 @@ pub use skill::{Contest, Skill};
 /// The work after which a move is given up: some thousands of laps. A rare relay of millions would take all the time.
 const MOVE_WORK: i64 = 1_000_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     /// Multiplies all the work.
     pub effort: f64,
     pub seed: u64,
     /// A game that is not over after this many moves is unfinished.
     pub max_moves: u64,
+    /// The good player. `None` is a search as long as the effort allows.
+    pub player: Option<Strategy>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effort: 1.0, seed: 0, max_moves: 1_000 }
+        Self { effort: 1.0, seed: 0, max_moves: 1_000, player: None }
     }
 }
 
@@ -55,6 +59,9 @@ pub struct Balance {
     pub skill: Skill,
     pub openings: Openings,
     pub rules: Vec<Rule>,
+    /// The games that a guest forfeited, by cause.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forfeits: Vec<Forfeits>,
 }
 
 pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Balance {
@@ -76,5 +83,6 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Balance {
         skill,
         openings,
         rules,
+        forfeits: arena.forfeits.into_inner().unwrap_or_default(),
     }
 }

@@ -43,9 +43,10 @@ pub(super) fn study(arena: &Arena, is_solved: bool) -> Openings {
     if obstacle.is_some() {
         return Openings { obstacle, ..Openings::default() };
     }
-    // Each move needs many games, so a quicker player than the good one goes on from it.
+    // Each move needs many games, so a quicker player than the good one goes on from it, unless that was named.
     let nodes = (arena.good().nodes / 4).max(10);
-    let (player, opener) = (Entrant::searching(nodes), Entrant::varying(nodes));
+    let player = if arena.settings.player.is_some() { arena.good() } else { Entrant::searching(nodes) };
+    let opener = Entrant::varying(nodes);
     let opening = |(index, legal): (usize, crate::Move)| {
         let (mut from, name) = (start.clone(), legal.name().to_owned());
         from.play_nth(index, &mut Silent);

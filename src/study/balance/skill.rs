@@ -46,7 +46,9 @@ pub(super) fn study(arena: &Arena) -> Skill {
     let (good, random) = (arena.good(), Entrant::named("random", 0));
     let strengths =
         [good.nodes / 1_000, good.nodes / 100, good.nodes / 10, good.nodes].into_iter().filter(|&nodes| nodes >= 10);
-    let rungs: Vec<Entrant> = [random.clone()].into_iter().chain(strengths.map(Entrant::searching)).collect();
+    let named = arena.settings.player.is_some().then(|| good.clone());
+    let rungs: Vec<Entrant> =
+        [random.clone()].into_iter().chain(strengths.map(Entrant::searching)).chain(named).collect();
     let ladder: Vec<Contest> = rungs.windows(2).map(|pair| contest(arena, &pair[1], &pair[0], 0.08)).collect();
     let entrants = HABITS.map(|name| Entrant::named(name, 4));
     let habits: Vec<Contest> = entrants.iter().map(|habit| contest(arena, habit, &good, 0.035)).collect();

@@ -6,7 +6,7 @@ mod graft;
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Progress;
 use super::characters::{self, Character};
@@ -37,13 +37,18 @@ pub struct Point {
     pub exhibit: Option<Exhibit>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// How several accounts stand on one point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Verdict {
+    /// All say the same.
     Agree,
+    /// Two say things that play differently.
     Contradict,
     /// Some are silent, and the others agree.
     Partial,
+    /// None says anything.
     Silent,
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::distinct::Distinct;
+use super::guests::{ForfeitCounts, ForfeitedGame};
 use crate::engine::{OriginId, Rules, Verdict};
 
 /// The sums over some games. This is part of the shard format.
@@ -41,6 +42,9 @@ pub struct Counts {
     pub watched: u64,
     #[serde(default)]
     pub refusals: Vec<u64>,
+    /// A shard has none, since guests cannot be sharded.
+    #[serde(skip)]
+    pub forfeits: ForfeitCounts,
 }
 
 /// One game, as far as it was played.
@@ -50,8 +54,13 @@ pub struct SimulatedGame {
     pub moves: u64,
     pub laps: u64,
     /// `None` if it reached the move limit.
-    pub ending: Option<(Verdict, OriginId)>,
+    pub ending: Option<(Verdict, EndedBy)>,
     pub scores: smallvec::SmallVec<[i32; 8]>,
+}
+
+pub enum EndedBy {
+    Rule(OriginId),
+    Forfeit(Box<ForfeitedGame>),
 }
 
 impl Counts {
@@ -76,11 +85,14 @@ impl Counts {
         self.games += 1;
         self.moves += game.moves;
         self.laps += game.laps;
-        let Some((verdict, cause)) = game.ending else {
+        let Some((verdict, cause)) = &game.ending else {
             self.unfinished += 1;
             return;
         };
-        self.endings[cause.index()] += 1;
+        match cause {
+            EndedBy::Rule(origin) => self.endings[origin.index()] += 1,
+            EndedBy::Forfeit(forfeited) => self.forfeits.record(1, game.index, forfeited),
+        }
         match verdict {
             Verdict::Win(seat) => {
                 let (player, seats) = (seat.index() + shift, self.wins.len());
@@ -91,7 +103,7 @@ impl Counts {
             Verdict::Loss => self.losses += 1,
             Verdict::NoResult | Verdict::Undecided => {
                 self.no_result += 1;
-                self.undecided += u64::from(verdict == Verdict::Undecided);
+                self.undecided += u64::from(*verdict == Verdict::Undecided);
             }
         }
         for (seat, &score) in game.scores.iter().enumerate() {
@@ -106,6 +118,7 @@ impl Counts {
             (Some(distinct), Some(more)) => distinct.add(more),
             (distinct, _) => *distinct = None,
         }
+        self.forfeits.add(&other.forfeits);
         self.refusals.resize(self.firings.len(), 0);
         let singles = [
             (&mut self.watched, &other.watched),

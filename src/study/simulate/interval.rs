@@ -1,26 +1,30 @@
 //! Estimates from samples, each with its 95% confidence interval.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The normal distribution's 97.5th percentile.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// An estimate, and the ends of its 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Interval {
+    /// The likeliest value.
     pub estimate: f64,
+    /// The lower end.
     pub low: f64,
+    /// The upper end.
     pub high: f64,
 }
 
 impl Interval {
     /// The share of `trials` that were `hits`, by Wilson's score interval, which holds up near 0 and 1.
-    pub fn wilson(hits: u64, trials: u64) -> Self {
+    pub(crate) fn wilson(hits: u64, trials: u64) -> Self {
         Self::share(hits, trials, trials)
     }
 
     /// As [`Interval::wilson`], where only so many of the trials were `independent`.
-    pub fn share(hits: u64, trials: u64, independent: u64) -> Self {
+    pub(crate) fn share(hits: u64, trials: u64, independent: u64) -> Self {
         if trials == 0 || independent == 0 {
             return Self { estimate: 0.0, low: 0.0, high: 1.0 };
         }
@@ -34,7 +38,7 @@ impl Interval {
     }
 
     /// The mean of `count` values with this sum and sum of squares, by Student's t. `None` for fewer than two.
-    pub fn mean(count: u64, sum: f64, squares: f64) -> Option<Self> {
+    pub(crate) fn mean(count: u64, sum: f64, squares: f64) -> Option<Self> {
         let freedom = count.checked_sub(1).filter(|&freedom| freedom > 0)?;
         let mean = sum / count as f64;
         let variance = ((squares - sum * mean) / freedom as f64).max(0.0);

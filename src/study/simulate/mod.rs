@@ -5,15 +5,19 @@
 
 mod counts;
 mod distinct;
+mod guests;
 mod interval;
+pub mod ratings;
 mod report;
+pub mod round_robin;
 mod run;
 pub mod shard;
 pub mod sweep;
 
 use std::ops::Range;
 
-pub use counts::{Counts, SimulatedGame};
+pub use counts::{Counts, EndedBy, SimulatedGame};
+pub use guests::Forfeits;
 pub use interval::Interval;
 pub use report::{Firing, Heading, Length, SimulationReport, round_up};
 pub use run::{Log, Tallied};
@@ -64,14 +68,27 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Says what is wrong if the players do not fit the game's seats.
+    /// Says what is wrong if the players do not fit the game's seats, or a guest cannot play at all.
     pub fn check(&self, start: &Game) -> Result<(), String> {
         let (given, seats) = (self.players.len(), start.ruleset.players());
         if given == 1 || given == seats {
-            return Ok(());
+            return self.players.iter().try_for_each(Strategy::prepare);
         }
         let (name, seats) = (start.ruleset.name(), counted(seats, "seat"));
         Err(format!("{name} has {seats}, but {given} players are named; name one for each seat, or one for all"))
+    }
+
+    /// Says why shards with these players would not add up to one run, if they would not.
+    pub fn check_for_shards(&self) -> Result<(), String> {
+        match self.players.iter().find(|player| !player.is_repeatable()) {
+            None => Ok(()),
+            Some(guest) if guest.is_guest() => {
+                Err(format!("`{guest}` is not bound by the seed, so its shards would not add up to one run"))
+            }
+            Some(player) => Err(format!(
+                "`{player}` plays by the clock, so its shards would not add up to one run; limit its nodes or depth"
+            )),
+        }
     }
 
     /// How many moves of each game are the opener's.
@@ -82,7 +99,7 @@ impl Settings {
 
     /// Who sits at a seat in the game with this index.
     pub fn seated(&self, seat: usize, index: u64, seats: usize) -> &Strategy {
-        self.player(seat, self.shift(index, seats))
+        &self.players[self.entry(seat, self.shift(index, seats))]
     }
 
     #[inline]
@@ -90,8 +107,9 @@ impl Settings {
         if self.rotate { (index % seats as u64) as usize } else { 0 }
     }
 
-    fn player(&self, seat: usize, shift: usize) -> &Strategy {
-        &self.players[(seat + shift) % self.players.len()]
+    /// Who sits at a seat, as an index into `players`.
+    fn entry(&self, seat: usize, shift: usize) -> usize {
+        (seat + shift) % self.players.len()
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::distinct::Distinct;
-use super::{Counts, Interval, Settings};
+use super::{Counts, Forfeits, Interval, Settings};
 use crate::Game;
 use crate::engine::OriginId;
 
@@ -89,6 +89,9 @@ pub struct SimulationReport {
     pub branching: Branching,
     /// The commonest first.
     pub endings: Vec<EndingCount>,
+    /// The games that no rule ended, because a guest gave no legal move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forfeits: Vec<Forfeits>,
     pub rules: Vec<Firing>,
 }
 
@@ -240,6 +243,7 @@ impl SimulationReport {
             length: Length::new(counts, weight),
             branching: Branching { mean: per(counts.options, moves), most: counts.most_options },
             endings,
+            forfeits: counts.forfeits.report(&heading.players),
             rules: fired.chain(refused).collect(),
         }
     }

@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Settings;
-use super::counts::{Counts, SimulatedGame};
+use super::counts::{Counts, EndedBy, SimulatedGame};
+use super::guests::Guests;
 use crate::Game;
 use crate::engine::{History, Interpreter, OriginId, Refusal, State};
 use crate::players::{Measure, Strategy, Thinker};
@@ -70,7 +71,7 @@ impl SimulationJob<'_, '_> {
             let mut worker = Worker {
                 machine: machine.clone(),
                 thinker: Thinker::new(machine.clone(), measure.clone()),
-                start: &position,
+                start,
                 position: position.clone(),
                 history: start.history.clone(),
                 settings,
@@ -125,7 +126,7 @@ impl LogQueue<'_> {
 struct Worker<'a, 'r> {
     machine: Interpreter<'r>,
     thinker: Thinker<'r>,
-    start: &'a State,
+    start: &'a Game,
     position: State,
     history: History,
     settings: &'a Settings,
@@ -183,9 +184,10 @@ impl Worker<'_, '_> {
         // The same moves make another game if other players make them.
         let is_mixed = || settings.players.iter().any(|player| *player != settings.players[0]);
         let mut hash = 1 + shift.filter(|_| is_mixed()).unwrap_or(0) as u64;
-        position.clone_from(self.start);
+        let (mut guests, mut forfeited) = (shift.and_then(|_| Guests::seat(self.start, settings)), None);
+        position.clone_from(&self.start.state);
         machine.list(position);
-        while moves < settings.max_moves && !machine.legal().is_empty() {
+        while moves < settings.max_moves && !machine.legal().is_empty() && forfeited.is_none() {
             if let Some(judge) = &mut judge {
                 count_refusals(judge, position, moves, &mut self.refusals);
             }
@@ -198,9 +200,20 @@ impl Worker<'_, '_> {
                 let chosen = match shift {
                     None => random.below(count),
                     Some(shift) => {
-                        let seated = settings.player(position.player().index(), shift);
-                        let player = if moves < self.opening { &settings.opener } else { seated };
-                        self.thinker.choose(player, position, history, &mut random, &|| progress.is_cancelled())
+                        let (entry, stop) =
+                            (settings.entry(position.player().index(), shift), || progress.is_cancelled());
+                        let player = if moves < self.opening { &settings.opener } else { &settings.players[entry] };
+                        let asked = guests.as_mut().filter(|_| player.is_guest() && !position.is_chance(machine.rules));
+                        let chosen = match asked.and_then(|guests| guests.ask(entry, &stop)) {
+                            None => self.thinker.choose(player, position, history, &mut random, &stop),
+                            Some(Ok(chosen)) => chosen,
+                            Some(Err(how)) => {
+                                forfeited = Some(how);
+                                break;
+                            }
+                        };
+                        guests.iter_mut().for_each(|guests| guests.note(chosen));
+                        chosen
                     }
                 };
                 machine.play(position, machine.legal()[chosen], history);
@@ -216,7 +229,10 @@ impl Worker<'_, '_> {
         self.counts.distinct.iter_mut().for_each(|distinct| distinct.insert(scramble(hash)));
         self.counts.options += options;
         self.counts.most_options = self.counts.most_options.max(most_options as u64);
-        let ending = position.outcome().map(|outcome| (outcome.verdict, outcome.cause));
+        let ending = match forfeited {
+            Some(how) => Some((how.verdict(machine.rules), EndedBy::Forfeit(how))),
+            None => position.outcome().map(|outcome| (outcome.verdict, EndedBy::Rule(outcome.cause))),
+        };
         let mut scores = smallvec::SmallVec::new();
         for seat in machine.rules.board.all_seats() {
             scores.push(machine.score(position, seat));

@@ -29,6 +29,10 @@ pub struct Part {
 impl Part {
     pub const WHOLE: Part = Part { number: 1, of: 1 };
 
+    pub fn new(number: u64, of: u64) -> Option<Self> {
+        Some(Self { number, of }).filter(|part| part.exists())
+    }
+
     /// The indexes of this part's games.
     pub fn range(self, games: u64) -> Range<u64> {
         let edge = |number: u64| (u128::from(games) * u128::from(number) / u128::from(self.of)) as u64;
@@ -44,8 +48,7 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let read = |(number, of): (&str, &str)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? });
-        let part = text.split_once('/').and_then(read).filter(|part| part.exists());
+        let part = text.split_once('/').and_then(|(number, of)| Self::new(number.parse().ok()?, of.parse().ok()?));
         part.ok_or_else(|| "write K/N, where K is from 1 to N, as in `3/8`".into())
     }
 }
@@ -209,6 +212,14 @@ impl Shard {
             }
         }
         Ok(shard)
+    }
+
+    /// As [`Shard::parse`], for a shard that is to be merged.
+    pub fn parse_complete(text: &str) -> Result<Self, String> {
+        match Self::parse(text)? {
+            shard if shard.is_complete() => Ok(shard),
+            shard => Err(format!("was stopped after {}; run its command again to finish it", shard.extent())),
+        }
     }
 
     /// How another shard shows that it is not of the same study.

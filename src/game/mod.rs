@@ -1,14 +1,41 @@
 //! A game in progress, with checked moves and undo.
 
+mod buffers;
+mod outcome;
+
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::engine::{self, History, Interpreter, Observer, Rules, Silent, State, Verdict};
+use crate::engine::{self, History, Interpreter, Observer, Rules, Silent, State};
 use crate::notation::{moves, position};
 use crate::{Error, Player, Ruleset};
+use buffers::Buffers;
+pub use outcome::{Outcome, OutcomeKind};
 
 /// One game under one ruleset. `Display` draws its board.
+///
+/// A search can play moves by their index and take them back. That allocates nothing once the game has been as deep before.
+///
+/// ```
+/// use std::collections::HashSet;
+/// use sower::{Game, Key, Ruleset};
+///
+/// fn visit(game: &mut Game, depth: u32, seen: &mut HashSet<Key>) -> Result<(), sower::Error> {
+///     seen.insert(game.key());
+///     for index in (0..game.move_count()).filter(|_| depth > 0) {
+///         game.play_index(index)?;
+///         visit(game, depth - 1, seen)?;
+///         game.undo();
+///     }
+///     Ok(())
+/// }
+///
+/// let mut seen = HashSet::new();
+/// visit(&mut Game::new(&Ruleset::load("oware")?)?, 2, &mut seen)?;
+/// assert_eq!(seen.len(), 1 + 6 + 36);
+/// # Ok::<(), sower::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     pub(crate) ruleset: Ruleset,
@@ -19,6 +46,7 @@ pub struct Game {
     pub(crate) played: Vec<Played>,
     /// The work that its moves have taken, since a search last counted it.
     pub(crate) work: i64,
+    pub(crate) buffers: Buffers,
 }
 
 #[derive(Clone, Debug)]
@@ -27,6 +55,10 @@ pub(crate) struct Played {
     pub before: State,
     history: usize,
 }
+
+/// Stands for a position in a table or a set: see [`Game::key`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(pub(crate) u128);
 
 /// A legal move. Its name is what [`Game::play`] takes: `A3`, `A3:cw`, `store:7`, `pass`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -62,78 +94,6 @@ impl fmt::Display for Move {
     }
 }
 
-/// How a game ended. It displays as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The kind of ending.
-    pub kind: OutcomeKind,
-    /// Who won, if anyone did.
-    pub winner: Option<Player>,
-    /// The winner's partner, who has won too.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub partner: Option<Player>,
-    /// Each player's score.
-    pub scores: Vec<i32>,
-    /// Why play stopped, fit to follow "because".
-    pub reason: String,
-}
-
-/// The ways in which a game can end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum OutcomeKind {
-    /// A player has won.
-    Win,
-    /// Nobody has won.
-    Draw,
-    /// A solitaire was not won.
-    Loss,
-    /// The rules give no result, as for a move that never ends.
-    NoResult,
-    /// A move neither ended nor repeated within the work limit.
-    Undecided,
-}
-
-impl Outcome {
-    /// The outcome of a finished position.
-    pub(crate) fn of(rules: &Rules, state: &State) -> Option<Self> {
-        let outcome = state.outcome()?;
-        let (kind, winner) = match outcome.verdict {
-            Verdict::Win(seat) => (OutcomeKind::Win, Some(Player::at(seat))),
-            Verdict::Draw => (OutcomeKind::Draw, None),
-            Verdict::Loss => (OutcomeKind::Loss, None),
-            Verdict::NoResult => (OutcomeKind::NoResult, None),
-            Verdict::Undecided => (OutcomeKind::Undecided, None),
-        };
-        let mut interpreter = Interpreter::new(rules);
-        let scores = rules.board.all_seats().map(|seat| interpreter.score(state, seat)).collect();
-        let partner = if let Verdict::Win(seat) = outcome.verdict { rules.partner(seat).map(Player::at) } else { None };
-        Some(Self { kind, winner, partner, scores, reason: rules.origin(outcome.cause).reason.clone() })
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match (self.winner, self.kind) {
-            (Some(winner), _) => match self.partner {
-                Some(partner) => write!(formatter, "{winner} and {partner} win")?,
-                None => write!(formatter, "{winner} wins")?,
-            },
-            (_, OutcomeKind::Draw) => formatter.write_str("A draw")?,
-            (_, OutcomeKind::Loss) => formatter.write_str("The game is lost")?,
-            (_, OutcomeKind::Undecided) => formatter.write_str("Undecided")?,
-            _ => formatter.write_str("No result")?,
-        }
-        if self.scores.iter().any(|&score| score != 0) {
-            let scores: Vec<String> = self.scores.iter().map(i32::to_string).collect();
-            write!(formatter, " ({})", scores.join("-"))?;
-        }
-        write!(formatter, ". Play stopped because {}.", self.reason)
-    }
-}
-
 impl Game {
     /// A game at its start.
     ///
@@ -161,7 +121,7 @@ impl Game {
 
     pub(crate) fn at(ruleset: &Ruleset, state: State, history: History, legal: &[engine::Move]) -> Self {
         let (ruleset, legal) = (ruleset.clone(), legal.to_vec());
-        Self { ruleset, state, history, legal, played: Vec::new(), work: 0 }
+        Self { ruleset, state, history, legal, played: Vec::new(), work: 0, buffers: Buffers::default() }
     }
 
     /// The legal moves. A finished game has none.
@@ -187,25 +147,78 @@ impl Game {
         Ok(())
     }
 
-    /// Plays the move at this index of the legal moves.
+    /// How many moves are legal. It is 0 once the game is over.
+    pub fn move_count(&self) -> usize {
+        self.legal.len()
+    }
+
+    /// Plays the move that has this index in [`Game::moves`].
+    ///
+    /// # Errors
+    /// If the index is not below [`Game::move_count`]. The game is then unchanged.
+    pub fn play_index(&mut self, index: usize) -> Result<(), Error> {
+        match self.legal.len() {
+            0 => return Err(Error::IllegalMove("the game is over".into())),
+            count if index < count => self.play_nth(index, &mut Silent),
+            count => {
+                return Err(Error::IllegalMove(format!("there is no move {index}; the moves are 0 to {}", count - 1)));
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Game::play_index`], for an index that is known to be good.
     pub(crate) fn play_nth(&mut self, index: usize, observer: &mut impl Observer) {
-        let rules = &self.ruleset.compiled.rules;
-        let name = moves::name(rules, &self.legal, self.legal[index]);
-        self.played.push(Played { name, before: self.state.clone(), history: self.history.len() });
-        let mut interpreter = Interpreter::new(rules);
-        interpreter.work_limit = self.ruleset.work_limit;
-        interpreter.play_unchecked(&mut self.state, self.legal[index], &mut self.history, observer);
-        self.work += interpreter.work_done();
-        self.legal = interpreter.legal().to_vec();
+        let Self { ruleset, state, history, legal, played, work, buffers } = self;
+        let blank = || Played { name: String::new(), before: state.clone(), history: 0 };
+        let mut latest = buffers.spare.pop().unwrap_or_else(blank);
+        latest.name.clear();
+        moves::write_name(&ruleset.compiled.rules, legal, legal[index], &mut latest.name);
+        latest.before.clone_from(state);
+        latest.history = history.len();
+        played.push(latest);
+        buffers.with_interpreter(ruleset, |interpreter| {
+            interpreter.play_unchecked(state, legal[index], history, observer);
+            *work = work.saturating_add(interpreter.work_done());
+            interpreter.legal().clone_into(legal);
+        });
     }
 
     /// Takes back the latest move, and says whether there was one.
     pub fn undo(&mut self) -> bool {
-        let Some(played) = self.played.pop() else { return false };
-        self.state = played.before;
-        self.history.truncate(played.history);
-        self.legal = Interpreter::new(self.rules()).list(&self.state).to_vec();
-        true
+        self.played.len().checked_sub(1).map(|length| self.back_to(length)).is_some()
+    }
+
+    /// Takes back every move.
+    pub fn reset(&mut self) {
+        self.back_to(0);
+    }
+
+    fn back_to(&mut self, length: usize) {
+        let Self { ruleset, state, history, legal, played, buffers, .. } = self;
+        let Some(earliest) = played.get(length) else { return };
+        state.clone_from(&earliest.before);
+        history.truncate(earliest.history);
+        buffers.spare.extend(played.drain(length..));
+        buffers.with_interpreter(ruleset, |interpreter| interpreter.list(state).clone_into(legal));
+    }
+
+    /// The names of the moves so far.
+    pub fn played(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
+        self.played.iter().map(|played| played.name.as_str())
+    }
+
+    /// A hash of the position, so wide (128 bits) that two positions of one ruleset do not meet by accident.
+    ///
+    /// It takes in the seeds, marks, counters, round and turn, but not the way by which the position was reached.
+    /// It may change between releases. To store a position, use [`Game::position`].
+    pub fn key(&self) -> Key {
+        Key(self.state.key())
+    }
+
+    /// The rules that it is played under.
+    pub fn ruleset(&self) -> &Ruleset {
+        &self.ruleset
     }
 
     /// Who acts next.
@@ -226,6 +239,20 @@ impl Game {
     /// The seeds in the rows: row A first, each from South's left.
     pub fn rows(&self) -> Vec<Vec<u32>> {
         self.state.rows(self.rules()).map(unsigned).collect()
+    }
+
+    /// The seeds in one hole. Row A is 0, and so is the column at South's left. `None` if there is no such hole.
+    pub fn seeds(&self, row: usize, column: usize) -> Option<u32> {
+        self.state.rows(self.rules()).nth(row)?.get(column).map(|&seeds| seeds as u32)
+    }
+
+    /// A player's score as it stands, which in most games is the seeds in his store. `None` if he has no seat here.
+    pub fn score(&self, player: Player) -> Option<i32> {
+        let (rules, seat) = (self.rules(), self.rules().board.all_seats().nth(player.index())?);
+        Some(match rules.scores_own_store() && rules.partners.is_empty() {
+            true => self.state.seeds(rules.board.store(seat)),
+            false => self.interpreter().score(&self.state, seat),
+        })
     }
 
     /// The seeds in the extra holes X1, X2 and so on.

@@ -1,21 +1,48 @@
-//! Snapshots on disk.
+//! Tests rulesets against their snapshots on disk.
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use crate::diagnostic::Source;
 use crate::files::{self, Depth, Destination};
-use crate::study::snapshot::suite::{self, Store};
+use crate::study::Progress;
+use crate::study::snapshot::review::Accept;
+use crate::study::snapshot::suite::{self, Options, Store, Suite};
 use crate::{Error, Ruleset, signature};
 
+pub fn test_all(games: &[String], options: Options, progress: &Progress) -> Vec<Result<Suite, Error>> {
+    progress.begin("testing", games.len() as u64);
+    let test = |game: &String| {
+        let result = (!progress.is_cancelled()).then(|| test(game, options));
+        progress.advance(1);
+        result.unwrap_or_else(|| Err(Error::File(format!("stopped before {game} was tested"))))
+    };
+    // Two sets of choices of one file must not write its snapshot at the same time.
+    let has_choices = games.iter().any(|game| game.contains(':')) && !matches!(options.accept, Accept::Nothing);
+    if has_choices { games.iter().map(test).collect() } else { games.par_iter().map(test).collect() }
+}
+
+pub fn test(game: &str, options: Options) -> Result<Suite, Error> {
+    let (ruleset, may_write) = (Ruleset::load(game)?, !matches!(options.accept, Accept::Nothing));
+    if may_write && ruleset.source().path.is_none() {
+        let name = ruleset.name();
+        return Err(Error::File(format!(
+            "`{name}` is built in, so there is no file to put a snapshot beside; test a file that says `extends \"{name}\"`"
+        )));
+    }
+    suite::run(&ruleset, &mut SnapshotFile::beside(&ruleset, may_write), options)
+}
+
 /// The file beside a ruleset that holds its snapshot.
-pub struct SnapshotFile {
+struct SnapshotFile {
     path: PathBuf,
     /// A file that cannot be written is a failure only if the snapshot has to change.
     destination: Result<Destination, Error>,
 }
 
 impl SnapshotFile {
-    pub fn beside(ruleset: &Ruleset, may_write: bool) -> Self {
+    fn beside(ruleset: &Ruleset, may_write: bool) -> Self {
         let path = Path::new(&ruleset.source().name).with_extension("snap");
         let destination = match may_write {
             true => Destination::new(&path, &ruleset.document.sources.0),
