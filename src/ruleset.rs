@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Error;
 use crate::catalogue::{self, FilesAndCatalogue};
 use crate::compile::{Compiled, Rejection};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::engine::{Interpreter, OriginId, Rules};
+use crate::engine::{Interpreter, OriginId, Rules, Seat};
 use crate::resolve::{Document, Selection};
+use crate::{Error, Player};
 
 /// A game's rules under one set of choices. It is cheap to clone and to share between threads.
 #[derive(Clone, Debug)]
@@ -75,6 +75,11 @@ impl Ruleset {
         self.compiled.rules.board.seats
     }
 
+    /// Each player, from South.
+    pub fn seats(&self) -> impl Iterator<Item = Player> + use<> {
+        (0..self.players() as u8).map(|index| Player::at(Seat(index)))
+    }
+
     /// Whether it can be played. A fragment lacks a board, a start or a path.
     pub fn is_playable(&self) -> bool {
         self.compiled.missing.is_empty()
@@ -106,10 +111,16 @@ impl Ruleset {
         &self.document.sources.0[0]
     }
 
-    /// The GAME argument that loads it: as [`Ruleset::name`], but with a file's path.
+    /// As [`Ruleset::name`], but with a file's path.
     pub(crate) fn argument(&self) -> String {
         let name = if self.source().path.is_some() { &self.source().name } else { self.stem() };
         Selection::join(name, &self.selections)
+    }
+
+    /// The same, unless it was parsed from a text, which no argument can load.
+    pub(crate) fn loadable_argument(&self) -> Option<String> {
+        let is_embedded = || catalogue::embedded(self.stem()).is_ok_and(|source| source.text == self.source().text);
+        (self.source().path.is_some() || is_embedded()).then(|| self.argument())
     }
 
     pub(crate) fn stem(&self) -> &str {

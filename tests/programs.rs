@@ -42,27 +42,25 @@ fn a_program_plays_the_games_that_its_twin_in_sower_plays() {
 
 #[test]
 fn a_program_can_follow_each_game_from_what_it_is_told() {
-    let (_, requests) =
-        with_bot(FIRST, "simulate qelat --player random --player BOT --games 3 --max-moves 30 --threads 1", "");
-    let (mut game, mut games) = (sower::Game::new(&sower::Ruleset::load("qelat").unwrap()).unwrap(), 0);
-    for request in &requests {
-        let since = request["since"].as_array().unwrap();
-        if request["ply"] == since.len() {
-            game.reset();
-            games += 1;
-        }
-        since.iter().for_each(|name| game.play(name.as_str().unwrap()).unwrap());
+    let command = "simulate qelat --player random --player BOT --rotate --games 3 --max-moves 30 --threads 1";
+    let ruleset = sower::Ruleset::load("qelat").unwrap();
+    let mut games: Vec<sower::Game> = Vec::new();
+    for request in with_bot(FIRST, command, "").1 {
+        games.extend(request["start"].as_str().map(|start| sower::Game::from_position(&ruleset, start).unwrap()));
+        let game = games.last_mut().unwrap();
+        request["since"].as_array().unwrap().iter().for_each(|name| game.play(name.as_str().unwrap()).unwrap());
         assert_eq!([&request["game"], &request["position"]], [&json!("qelat"), &json!(game.position())]);
-        assert_eq!([&request["player"], &request["chance"]], [&json!(1), &json!(false)]);
+        assert_eq!(request["chance"], false);
     }
-    assert_eq!(games, 3);
+    assert_eq!(games.len(), 3);
 }
 
+/// The `sleep` holds Sower's standard error open, so this also shows that what a program has started is killed with it.
 #[test]
 fn each_kind_of_failure_forfeits_its_game_and_the_run_goes_on() {
     for (bot, cause, reason) in [
         ("read -r line; exit 3", "crashed", "it stopped without an answer (exit status: 3)"),
-        ("exec sleep 60", "stalled", "it gave no answer within 200ms"),
+        (&FIRST.replace("done\n", "sleep 600\ndone\n")[..], "stalled", "it gave no answer within 200ms"),
         (
             "read -r line; printf '\\n\\033[2Jthinking\\n'",
             "unreadable",
@@ -84,6 +82,7 @@ fn each_kind_of_failure_forfeits_its_game_and_the_run_goes_on() {
             [&forfeits["cause"], &forfeits["games"], &forfeits["number"]],
             [&json!(cause), &json!(4), &json!(1)]
         );
+        assert_eq!([&report["length"], &report["scores"][0]], [&Value::Null; 2], "no game was finished");
         assert!(forfeits["reason"].as_str().unwrap().contains(reason), "{forfeits}");
     }
 }
@@ -122,7 +121,8 @@ fn a_program_can_be_the_good_player_of_a_balance() {
         [&json!("cmd:sh 'my bot.sh'"), &Value::Null]
     );
     assert!(!requests.is_empty());
-    assert_eq!(with_bot("exit 1", command, "").0.json()["forfeits"][0]["cause"], "crashed");
+    let text = with_bot("exit 1", command.trim_end_matches(" --json"), "").0.stdout;
+    assert!(text.contains("forfeited") && !text.contains("Is it fair"), "{text}");
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_call_that_cannot_work_is_refused_before_any_game() {
         (&["oware", "--player", "cmd:./no-such-program"][..], "`./no-such-program` could not be started"),
         (&["oware", "--player", "cmd:"], "name the program to run"),
         (&["oware", "--player", "cmd:sh 'x"], "is not closed"),
-        (&["oware", "--player", "cmd:true", "--shard", "1/2"], "is not bound by the seed"),
+        (&["oware", "--player", "cmd:true", "--shard", "1/2"], "cannot be sharded"),
         (&["oware", "--round-robin"], "from 2 to 32 players, not 1"),
         (&["tchuka-ruma", "--round-robin"], "needs a game for two"),
         (&["oware", "kalah", "--round-robin"], "takes one game"),

@@ -30,6 +30,9 @@ pub struct Arguments {
     player: Option<Strategy>,
     #[command(flatten)]
     patience: Patience,
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// The same seed gives the same report, on any number of cores
     #[arg(long, default_value_t = Settings::default().seed)]
     seed: u64,
@@ -47,7 +50,13 @@ pub fn run(arguments: &Arguments) -> Answer {
     let (start, report) = (Game::new(&ruleset)?, arguments.report.prepare(ruleset.document.sources.0.iter())?);
     let player = arguments.player.as_ref().map(|player| arguments.patience.given_to(player));
     player.iter().try_for_each(Strategy::prepare).map_err(Failure::Usage)?;
-    let balance = watch(|progress| balance::run(&start, &Settings { effort, seed, max_moves, player }, progress));
+    let balance = watch(|progress| {
+        balance::run(
+            &start,
+            &Settings { effort, seed, max_moves, player, threads: arguments.threads.map(usize::from) },
+            progress,
+        )
+    });
     report.give(&balance, render::balance::report(ruleset.title(), &balance), &ruleset)?;
     Ok(true)
 }

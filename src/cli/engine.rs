@@ -130,9 +130,12 @@ fn carry_out(engine: &mut Engine, request: Request) -> Result<Value, String> {
 }
 
 fn advise(game: &Game, computer: &Computer, seed: u64, with_values: bool) -> Result<Value, Error> {
-    let mut later = game.clone();
-    computer.plan(game, seed, &|| false)?.into_iter().try_for_each(|index| later.play_index(index))?;
-    let line: Vec<&str> = later.played().skip(game.played.len()).collect();
+    let mut later = game.without_past();
+    computer
+        .plan(game, (seed, game.played.len()), &|| false)?
+        .into_iter()
+        .try_for_each(|index| later.play_index(index))?;
+    let line: Vec<&str> = later.played().collect();
     let values = if with_values { computer.values(game) } else { Vec::new() };
     Ok(json!({ "ok": true, "move": line[0], "values": values, "line": line }))
 }

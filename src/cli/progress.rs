@@ -32,7 +32,11 @@ pub fn watch<T>(study: impl FnOnce(&Progress) -> T) -> T {
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
+            let mut has_warned = false;
             while finished.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
+                if let Some(warning) = progress.warning().filter(|_| !std::mem::replace(&mut has_warned, true)) {
+                    bar.println(crate::text::printable(&format!("warning: {warning}")));
+                }
                 let (stage, done, total) = progress.read();
                 bar.set_message(crate::text::printable(&stage));
                 bar.set_length(total.max(1));

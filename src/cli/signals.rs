@@ -63,6 +63,7 @@ fn watch(received: &AtomicUsize) {
             None => {}
         }
         files::stop_writing();
+        crate::protocol::kill_programs();
         // Dying of the signal, rather than exiting, is what makes a shell stop its loop too.
         let _ = signal_hook::low_level::emulate_default_handler(signal);
         std::process::exit(128 + signal);

@@ -211,6 +211,7 @@ impl Game {
     /// A hash of the position, so wide (128 bits) that two positions of one ruleset do not meet by accident.
     ///
     /// It takes in the seeds, marks, counters, round and turn, but not the way by which the position was reached.
+    /// So where the rules count repetitions, two games with one key may go on differently.
     /// It may change between releases. To store a position, use [`Game::position`].
     pub fn key(&self) -> Key {
         Key(self.state.key())
@@ -278,6 +279,16 @@ impl Game {
     /// The position as one line of text, which [`Game::from_position`] restores exactly.
     pub fn position(&self) -> String {
         position::write(self.rules(), &self.state)
+    }
+
+    /// The position before its first move.
+    pub(crate) fn first_position(&self) -> String {
+        position::write(self.rules(), self.played.first().map_or(&self.state, |played| &played.before))
+    }
+
+    /// A copy that plays on alike, but has no moves to take back. It is quick to make however long the game is.
+    pub(crate) fn without_past(&self) -> Self {
+        Self::at(&self.ruleset, self.state.clone(), self.history.clone(), &self.legal)
     }
 
     /// An interpreter with the ruleset's limits.

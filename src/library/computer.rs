@@ -84,24 +84,25 @@ impl Computer {
     /// # Errors
     /// If the game is over, or a program or a function gives no legal move.
     pub fn choose(&self, game: &Game, seed: u64) -> Result<Move, Error> {
-        let first = self.plan(game, seed, &|| false)?[0];
+        let first = self.plan(game, (seed, game.played.len()), &|| false)?[0];
         Ok(game.moves().swap_remove(first))
     }
 
-    /// The indexes of that move, and of those that it expects after it.
-    pub(crate) fn plan(&self, game: &Game, seed: u64, stop: Stop) -> Result<Vec<usize>, Error> {
+    /// The indexes of that move, and of those that it expects after it. Each ply of a game has random numbers of its own.
+    pub(crate) fn plan(&self, game: &Game, (seed, ply): (u64, usize), stop: Stop) -> Result<Vec<usize>, Error> {
         if game.legal.is_empty() {
             return Err(Error::Request("the game is over".into()));
         }
         let forfeit = |forfeit: Forfeit| Error::Forfeit(format!("`{self}` forfeits, because {}", forfeit.reason));
         match self.0.sit().filter(|_| !game.is_chance()) {
             Some(mut sitting) => sitting.choose(game, stop).map(|index| vec![index]).map_err(forfeit),
-            None => Ok(self.0.plan(game, &mut Random::new(seed, game.played.len() as u64), stop)),
+            None => Ok(self.0.plan(game, &mut Random::new(seed, ply as u64), stop)),
         }
     }
 
     /// The worth of each of [`Game::moves`], in that order. A plain alpha-beta search finds them within this
     /// player's limits, so it may favour another move than [`Computer::choose`] gives. A lot has no values.
+    /// A program or a function is not asked; the default player answers for it.
     ///
     /// ```
     /// use sower::{Computer, Game, Ruleset};

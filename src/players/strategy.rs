@@ -81,6 +81,14 @@ impl Strategy {
         self
     }
 
+    /// Gives a guest another name. Each of Sower's own is known by the one that it is parsed from.
+    pub fn renamed(mut self, name: String) -> Self {
+        if self.is_guest() {
+            self.name = name;
+        }
+        self
+    }
+
     pub fn is_guest(&self) -> bool {
         self.guest.is_some()
     }
@@ -161,7 +169,8 @@ impl FromStr for Strategy {
 
 impl PartialEq for Strategy {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        let guest = |it: &Self| it.guest.as_ref().map(|guest| Arc::as_ptr(guest).addr());
+        self.name == other.name && guest(self) == guest(other)
     }
 }
 

@@ -1,11 +1,13 @@
 //! What Sower tells other programs of a game, and programs as players.
 
+mod process;
 mod program;
 
 use serde_json::{Map, Value, json};
 
 use crate::Game;
 use crate::notation::place_name;
+pub use process::kill_programs;
 pub use program::{player, program};
 
 /// The engine's reply for a position.

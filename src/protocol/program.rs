@@ -1,29 +1,22 @@
 //! Another program as a player. It is sent one line for each move that it must make, and answers with one.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
 
+use super::process::{ANSWER_BYTES, Process};
 use crate::Game;
 use crate::players::guest::{self, Cause, Forfeit, Guest, Sitting};
 use crate::players::{Stop, Strategy};
 use crate::text::{printable, quoted};
 
-/// Bytes in one answer.
-const ANSWER_BYTES: u64 = 1 << 20;
-/// How often a wait for an answer asks whether to stop.
-const POLL: Duration = Duration::from_millis(50);
-/// How long a program is given to exit by itself, once its input or its output has ended.
-const GRACE: Duration = Duration::from_secs(1);
-
 /// A player as the command line names it: one of Sower's own, or `cmd:COMMAND`. Nothing is started yet.
 pub fn player(text: &str) -> Result<Strategy, String> {
-    text.strip_prefix("cmd:").map_or_else(|| text.parse(), program)
+    let is_like_command = text.trim().contains([' ', '/']) || text.ends_with(".py");
+    let with_hint = |why| if is_like_command { format!("{why}. To seat a program, begin with `cmd:`") } else { why };
+    text.strip_prefix("cmd:").map_or_else(|| text.parse().map_err(with_hint), program)
 }
 
 /// The command is split into words as a shell would split it, but no shell runs it.
@@ -38,23 +31,16 @@ pub fn program(command: &str) -> Result<Strategy, String> {
 
 struct Program {
     words: Vec<String>,
-    /// The processes that are between games.
-    idle: Mutex<Vec<Process>>,
-}
-
-struct Process {
-    child: Child,
-    /// To a thread that does the writing and reading, since either may wait for ever. It is `None` once the input has ended.
-    requests: Option<Sender<String>>,
-    answers: Receiver<Vec<u8>>,
+    /// The processes that are between games, and the id of the process that started them.
+    idle: Mutex<(Vec<Process>, u32)>,
 }
 
 struct Seated {
     program: Arc<Program>,
     patience: Duration,
     process: Option<Process>,
-    /// How many of the game's moves it has been told.
-    told: usize,
+    /// The game's GAME argument, if it has one, and how many of its moves have been told. `None` before the first line.
+    told: Option<(Option<String>, usize)>,
 }
 
 #[derive(Deserialize)]
@@ -63,24 +49,34 @@ struct Answer {
 }
 
 impl Program {
-    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    fn with_idle<T>(&self, work: impl FnOnce(&mut Vec<Process>) -> T) -> T {
+        let (processes, owner) = &mut *self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        // After a fork, as Python makes, they are the parent's and must be left alone.
+        if std::mem::replace(owner, std::process::id()) != std::process::id() {
+            std::mem::forget(std::mem::take(processes));
+        }
+        work(processes)
     }
 
     fn process(&self) -> Result<Process, String> {
-        let idle = self.idle().pop();
         let failure = |cause| format!("{} could not be started: {cause}", quoted(&self.words[0]));
-        idle.map_or_else(|| Process::start(&self.words).map_err(failure), Ok)
+        self.with_idle(Vec::pop).map_or_else(|| Process::start(&self.words).map_err(failure), Ok)
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        Process::dismiss(self.with_idle(std::mem::take));
     }
 }
 
 impl Guest for Program {
     fn prepare(&self) -> Result<(), String> {
-        self.process().map(|process| self.idle().push(process))
+        self.process().map(|process| self.with_idle(|idle| idle.push(process)))
     }
 
     fn sit(self: Arc<Self>, patience: Duration) -> Box<dyn Sitting> {
-        Box::new(Seated { program: self, patience, process: None, told: 0 })
+        Box::new(Seated { program: self, patience, process: None, told: None })
     }
 }
 
@@ -89,24 +85,23 @@ impl Sitting for Seated {
         let process = self.process.take().map_or_else(|| self.program.process(), Ok);
         let mut process = process.map_err(|reason| Forfeit { cause: Cause::Crashed, reason })?;
         let mut request = super::describe(game);
-        let since: Vec<&str> = game.played[self.told..].iter().map(|played| played.name.as_str()).collect();
-        self.told = game.played.len();
-        (request["game"], request["ply"], request["since"]) =
-            (json!(game.ruleset.argument()), json!(self.told), json!(since));
-        let answer = process.ask(request.to_string() + "\n", self.patience, stop);
-        let chosen = answer.and_then(|line| guest::find(game, &named_move(&line)?));
-        match chosen {
-            Ok(_) => self.process = Some(process),
-            // Its later answers might be to earlier lines, so the next game has a new process.
-            Err(_) => _ = process.child.kill(),
-        }
+        let (name, told) = self.told.get_or_insert_with(|| {
+            request["start"] = json!(game.first_position());
+            (game.ruleset.loadable_argument(), 0)
+        });
+        let since = &game.played[std::mem::replace(told, game.played.len())..];
+        (request["game"], request["since"]) = (json!(name), since.iter().map(|played| played.name.as_str()).collect());
+        let line = process.ask(request.to_string() + "\n", self.patience, stop);
+        // After a failure its answers might be to earlier lines, so it is not kept.
+        let chosen = line.and_then(|line| guest::find(game, &named_move(&line)?));
+        self.process = chosen.is_ok().then_some(process);
         chosen
     }
 }
 
 impl Drop for Seated {
     fn drop(&mut self) {
-        self.program.idle().extend(self.process.take());
+        self.program.with_idle(|idle| idle.extend(self.process.take()));
     }
 }
 
@@ -115,89 +110,10 @@ fn named_move(line: &[u8]) -> Result<String, Forfeit> {
         let reason = match line.len() as u64 > ANSWER_BYTES {
             true => "its answer was over the limit of 1 MiB".into(),
             false => format!(
-                "it answered {} in place of a line such as `{{\"move\": \"A3\"}}`",
+                "it answered {} in place of a line such as `{{\"move\": \"A3\"}}` (other output belongs on standard error)",
                 quoted(&printable(String::from_utf8_lossy(line).trim()))
             ),
         };
         Forfeit { cause: Cause::Unreadable, reason }
     })
-}
-
-impl Process {
-    fn start(words: &[String]) -> std::io::Result<Self> {
-        let child = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let ((requests, to_write), (read, answers)) = (mpsc::channel::<String>(), mpsc::channel());
-        let mut process = Self { child, requests: Some(requests), answers };
-        let pipes = process.child.stdin.take().zip(process.child.stdout.take().map(BufReader::new));
-        std::thread::Builder::new().spawn(move || -> Option<()> {
-            let (mut input, mut output) = pipes?;
-            for request in to_write {
-                // If it has stopped reading, the end of its output will say so.
-                let _ = input.write_all(request.as_bytes());
-                read.send(next_line(&mut output)?).ok()?;
-            }
-            // What it prints as it leaves must not fail for want of a reader.
-            drop(input);
-            std::io::copy(&mut output, &mut std::io::sink()).ok().map(drop)
-        })?;
-        Ok(process)
-    }
-
-    fn ask(&mut self, request: String, patience: Duration, stop: Stop) -> Result<Vec<u8>, Forfeit> {
-        let began = Instant::now();
-        self.requests.as_ref().inspect(|requests| _ = requests.send(request));
-        loop {
-            match self.answers.recv_timeout(POLL.min(patience.saturating_sub(began.elapsed()))) {
-                Ok(line) => return Ok(line),
-                Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
-                Err(RecvTimeoutError::Timeout) if began.elapsed() < patience && !stop() => {}
-                Err(RecvTimeoutError::Timeout) => {
-                    let reason = format!("it gave no answer within {patience:?} (does it flush its output?)");
-                    return Err(Forfeit { cause: Cause::Stalled, reason });
-                }
-            }
-        }
-    }
-
-    fn crash(&mut self) -> Forfeit {
-        let status = self.wait_for_exit();
-        // Ctrl-C reaches the program too. Sower must have time to notice its own, or the game would count as forfeited.
-        if status.is_some_and(|status| matches!(status.code(), None | Some(130))) {
-            std::thread::sleep(3 * POLL);
-        }
-        let reason = match status {
-            Some(status) => format!("it stopped without an answer ({status})"),
-            None => "it closed its output without an answer".into(),
-        };
-        Forfeit { cause: Cause::Crashed, reason }
-    }
-
-    fn wait_for_exit(&mut self) -> Option<ExitStatus> {
-        let began = Instant::now();
-        loop {
-            match self.child.try_wait() {
-                Ok(None) if began.elapsed() < GRACE => std::thread::sleep(Duration::from_millis(1)),
-                status => return status.ok().flatten(),
-            }
-        }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.requests = None;
-        if self.wait_for_exit().is_none() && self.child.kill().is_ok() {
-            let _ = self.child.wait();
-        }
-    }
-}
-
-/// The next line that is not blank, cut off just past the limit. `None` at the end of the output.
-fn next_line(output: &mut impl BufRead) -> Option<Vec<u8>> {
-    let mut line = Vec::new();
-    while line.trim_ascii().is_empty() {
-        line.clear();
-        output.take(ANSWER_BYTES + 1).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
-    }
-    Some(line)
 }

@@ -4,8 +4,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
 use super::actions::{self, Actions};
+use super::caller::Caller;
 use super::ruleset::Ruleset;
-use super::{patiently, plain, raise};
+use super::{plain, raise};
 use crate::notation::moves;
 use crate::record::Scoresheet;
 use crate::render::svg::Figure;
@@ -149,8 +150,9 @@ impl Game {
 
     /// The number of move sequences of exactly this length from here.
     fn perft(&self, py: Python, depth: u32) -> PyResult<Py<PyAny>> {
-        let (game, depth) = (self.inner.clone(), crate::studies::within("depth", depth, 0..=10_000).map_err(raise)?);
-        patiently(py, move |progress| Ok(game.perft_until(depth, || progress.is_cancelled()).to_string()))
+        let (game, depth) =
+            (self.inner.without_past(), crate::studies::within("depth", depth, 0..=10_000).map_err(raise)?);
+        Caller::new().wait_for(py, move |progress| Ok(game.perft_until(depth, || progress.is_cancelled()).to_string()))
     }
 
     /// The rules that it is played under.
@@ -171,10 +173,10 @@ impl Game {
         self.inner.stores()
     }
 
-    /// Each player's score as it stands.
+    /// Each player's score as it stands. In some games the lowest wins, and in some it decides nothing.
     #[getter]
     fn scores(&self) -> Vec<i32> {
-        self.inner.rules().board.all_seats().filter_map(|seat| self.inner.score(crate::Player::at(seat))).collect()
+        self.inner.ruleset.seats().filter_map(|player| self.inner.score(player)).collect()
     }
 
     /// Who acts next. South is 0.
@@ -207,7 +209,7 @@ impl Game {
         self.inner.position()
     }
 
-    /// A 128-bit hash of the position, for a dict or a set. It may change between releases.
+    /// A 128-bit hash of the position, for a dict or a set. It ignores the rules and the earlier positions, and may change between releases.
     #[getter]
     fn key(&self) -> u128 {
         self.inner.key().0
@@ -224,7 +226,7 @@ impl Game {
     }
 
     fn __repr__(&self) -> String {
-        format!("Game({:?}, {:?})", self.inner.ruleset.argument(), self.inner.position())
+        format!("<Game of {} at {}>", self.inner.ruleset.name(), self.inner.position())
     }
 
     fn _repr_svg_(&self) -> String {
@@ -244,9 +246,8 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Saved)> {
-        let first = self.inner.played.first().map_or(&self.inner.state, |played| &played.before);
-        let is_start = *first == Self::start(self.ruleset(), None)?.inner.state;
-        let position = (!is_start).then(|| crate::notation::position::write(self.inner.rules(), first));
+        let start = Self::start(self.ruleset(), None)?.inner.position();
+        let position = Some(self.inner.first_position()).filter(|first| *first != start);
         let saved = (self.ruleset(), position, self.inner.played().map(str::to_owned).collect());
         Ok((py.import("sower._native")?.getattr("_restore_game")?, saved))
     }

@@ -1,31 +1,22 @@
 //! The native half of the Python package. The other half is in `sower/`, with the stubs that describe this one.
 
 mod actions;
+mod caller;
 mod computer;
 mod game;
 mod ruleset;
 mod studies;
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::Error;
-use crate::study::Progress;
-
-/// How often a long call looks for Ctrl-C.
-const POLL: Duration = Duration::from_millis(50);
-/// How long an interrupted call waits for the result so far.
-const WIND_DOWN: Duration = Duration::from_secs(2);
-/// Searches recurse, and some Python threads have little stack.
-const STACK: usize = 16 << 20;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     use super::computer::Computer;
     #[pymodule_export]
@@ -74,36 +65,4 @@ fn from_json(py: Python, text: &str) -> PyResult<Py<PyAny>> {
 /// A value as the dicts and lists that its JSON reads as.
 fn plain(py: Python, value: &impl Serialize) -> PyResult<Py<PyAny>> {
     from_json(py, &json_text(value)?)
-}
-
-/// Does work that gives JSON on a thread of its own, while other Python threads run and Ctrl-C is heeded.
-/// The exception that a signal raises has the `result` so far, if that comes soon enough.
-fn patiently(
-    py: Python,
-    work: impl FnOnce(&Progress) -> Result<String, Error> + Send + 'static,
-) -> PyResult<Py<PyAny>> {
-    let (progress, (sender, mut receiver)) = (Arc::new(Progress::default()), mpsc::channel());
-    let shared = progress.clone();
-    std::thread::Builder::new().stack_size(STACK).spawn(move || sender.send(work(&shared)))?;
-    let mut wait = |time| {
-        py.detach({
-            let receiver = &mut receiver;
-            move || receiver.recv_timeout(time)
-        })
-    };
-    loop {
-        match (wait(POLL), py.check_signals()) {
-            (Ok(result), Ok(())) => return from_json(py, &result.map_err(raise)?),
-            (Err(RecvTimeoutError::Timeout), Ok(())) => {}
-            (Err(RecvTimeoutError::Disconnected), Ok(())) => {
-                return Err(PyRuntimeError::new_err("a fault in Sower stopped this call"));
-            }
-            (result, Err(interruption)) => {
-                progress.cancel();
-                let so_far = result.or_else(|_| wait(WIND_DOWN)).ok().and_then(Result::ok);
-                interruption.value(py).setattr("result", so_far.map(|text| from_json(py, &text)).transpose()?)?;
-                return Err(interruption);
-            }
-        }
-    }
 }

@@ -64,7 +64,12 @@ pub fn game_argument(game: &Bound<PyAny>) -> PyResult<String> {
     let path: PathBuf = game.extract().map_err(|_| {
         PyTypeError::new_err(format!("a game is given by its name, its path or a Ruleset, not by {}", game.get_type()))
     })?;
-    Ok(path.to_string_lossy().into_owned())
+    match path.to_string_lossy() {
+        text if text.contains('\n') => Err(raise(crate::Error::File(
+            "this is a ruleset's text, and not a name or a path; give it to `Ruleset.parse`".into(),
+        ))),
+        text => Ok(text.into_owned()),
+    }
 }
 
 #[pymethods]
@@ -125,7 +130,7 @@ impl Ruleset {
     }
 
     fn __repr__(&self) -> String {
-        format!("Ruleset({:?})", self.inner.argument())
+        format!("<Ruleset {}>", self.inner.name())
     }
 
     /// Rulesets are equal if they have the same statements in force.

@@ -7,12 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
 
+use super::caller::Caller;
 use super::computer::Computer;
 use super::game::Game;
 use super::ruleset::{Ruleset, game_argument};
-use super::{patiently, plain, raise};
+use super::{plain, raise};
 use crate::Error;
-use crate::studies::{self, Progress};
+use crate::studies;
 use crate::study::listing::ListedGame;
 
 type Json = PyResult<Py<PyAny>>;
@@ -41,16 +42,16 @@ pub fn seconds(option: &str, seconds: f64) -> PyResult<Duration> {
     time.ok_or_else(|| raise(Error::Request(format!("`{option}` must be a number of seconds above 0, not {seconds}"))))
 }
 
-/// As [`patiently`], with threads that end with the study. Rayon's lasting ones would hang a process that is forked later.
-fn study(py: Python, work: impl FnOnce(&Progress) -> Result<String, Error> + Send + 'static) -> Json {
-    patiently(py, |progress| {
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(super::STACK).build();
-        pool.map_err(|cause| Error::Request(format!("cannot start the study: {cause}")))?.install(|| work(progress))
-    })
-}
-
 fn game_arguments(games: &[Bound<PyAny>]) -> PyResult<Vec<String>> {
-    games.iter().map(game_argument).collect()
+    let argument = |game: &Bound<PyAny>| match game.cast::<Ruleset>() {
+        Ok(ruleset) => ruleset
+            .get()
+            .inner
+            .loadable_argument()
+            .ok_or_else(|| raise(Error::Request("a ruleset that was parsed from a text has no file".into()))),
+        Err(_) => game_argument(game),
+    };
+    games.iter().map(argument).collect()
 }
 
 fn borrowed(texts: &[String]) -> Vec<&str> {
@@ -68,7 +69,7 @@ pub fn check(py: Python, game: &Bound<PyAny>) -> Json {
         Ok(ruleset) => (Some(ruleset.get().inner.clone()), String::new()),
         Err(_) => (None, game_argument(game)?),
     };
-    patiently(py, move |_| {
+    Caller::new().wait_for(py, move |_| {
         let diagnostics = match ruleset {
             Some(ruleset) => ruleset.document.check(&ruleset.selections).map_err(Error::Choice)?,
             None => crate::Ruleset::check(&name)?,
@@ -80,70 +81,73 @@ pub fn check(py: Python, game: &Bound<PyAny>) -> Json {
 #[pyfunction]
 pub fn explain(py: Python, game: &Bound<PyAny>) -> Json {
     let ruleset = Ruleset::new(game)?.inner;
-    study(py, move |_| Ok(json!(crate::render::prose::explain(&ruleset)).to_string()))
+    Caller::new().study(py, move |_| Ok(json!(crate::render::prose::explain(&ruleset)).to_string()))
 }
 
 #[pyfunction]
 pub fn audit(py: Python, game: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
     let (ruleset, options) =
         (Ruleset::new(game)?.inner, options!(AuditOptions from given: records, position, effort, max_moves, seed));
-    study(py, move |progress| Ok(studies::audit(&ruleset, &options, progress)?.to_json()))
+    Caller::new().study(py, move |progress| Ok(studies::audit(&ruleset, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn fit(py: Python, game: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
     let (ruleset, options) = (Ruleset::new(game)?.inner, options!(FitOptions from given: records, effort));
-    study(py, move |progress| Ok(studies::fit(&ruleset, &options, progress)?.to_json()))
+    Caller::new().study(py, move |progress| Ok(studies::fit(&ruleset, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn collate(py: Python, games: Vec<Bound<PyAny>>) -> Json {
     let accounts = games.iter().map(|game| Ok(Ruleset::new(game)?.inner)).collect::<PyResult<Vec<_>>>()?;
-    study(py, move |progress| Ok(studies::collate(&accounts, progress)?.to_json()))
+    Caller::new().study(py, move |progress| Ok(studies::collate(&accounts, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn similar(py: Python, game: &Bound<PyAny>, paths: Vec<Bound<PyAny>>) -> Json {
     let (ruleset, paths) = (Ruleset::new(game)?.inner, game_arguments(&paths)?);
-    study(py, move |_| Ok(studies::similar(&ruleset, &borrowed(&paths))?.to_json()))
+    Caller::new().study(py, move |_| Ok(studies::similar(&ruleset, &borrowed(&paths))?.to_json()))
 }
 
 #[pyfunction]
 pub fn replay(py: Python, game: &Bound<PyAny>, file: PathBuf, given: &Bound<PyDict>) -> Json {
     let (start, options) = (Game::of(game)?, options!(ReplayOptions from given: notation, lines, other_rules));
-    study(py, move |_| Ok(studies::replay(&start, &file, &options)?.to_json()))
+    Caller::new().study(py, move |_| Ok(studies::replay(&start, &file, &options)?.to_json()))
 }
 
-fn simulate_options(given: &Bound<PyDict>) -> PyResult<studies::SimulateOptions> {
+fn simulate_options(given: &Bound<PyDict>, caller: &Caller) -> PyResult<studies::SimulateOptions> {
     let mut options =
         options!(SimulateOptions from given: games, rotate, random_opening, max_moves, max_laps, seed, threads);
     if let Some(players) = entry(given, "players")? {
-        options.players = players.try_iter()?.map(|player| Computer::of(&player?)).collect::<PyResult<_>>()?;
+        options.players = players.try_iter()?.map(|player| Computer::of(&player?, caller)).collect::<PyResult<_>>()?;
     }
     Ok(options)
 }
 
 #[pyfunction]
 pub fn simulate(py: Python, game: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
-    let (start, options) = (Game::of(game)?, simulate_options(given)?);
-    study(py, move |progress| Ok(studies::simulate(&start, &options, progress)?.to_json()))
+    let caller = Caller::new();
+    let (start, options) = (Game::of(game)?, simulate_options(given, &caller)?);
+    caller.study(py, move |progress| Ok(studies::simulate(&start, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn round_robin(py: Python, game: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
-    let (start, options) = (Game::of(game)?, simulate_options(given)?);
-    study(py, move |progress| Ok(studies::round_robin(&start, &options, progress)?.to_json()))
+    let caller = Caller::new();
+    let (start, options) = (Game::of(game)?, simulate_options(given, &caller)?);
+    caller.study(py, move |progress| Ok(studies::round_robin(&start, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn shard(py: Python, game: &Bound<PyAny>, part: (u64, u64), given: &Bound<PyDict>) -> Json {
-    let (start, options) = (Game::of(game)?, simulate_options(given)?);
-    study(py, move |progress| studies::shard(&start, part, &options, progress))
+    let caller = Caller::new();
+    let (start, options) = (Game::of(game)?, simulate_options(given, &caller)?);
+    caller.study(py, move |progress| studies::shard(&start, part, &options, progress))
 }
 
 #[pyfunction]
 pub fn merge(py: Python, shards: Vec<String>) -> Json {
-    patiently(py, move |_| Ok(studies::merge(shards)?.to_json()))
+    Caller::new().wait_for(py, move |_| Ok(studies::merge(shards)?.to_json()))
 }
 
 #[pyfunction]
@@ -152,25 +156,26 @@ pub fn solve(py: Python, game: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
     if let Some(time) = entry(given, "time")? {
         options.time = seconds("time", time.extract().map_err(|cause| misfit("time", &time, cause))?)?;
     }
-    study(py, move |progress| Ok(studies::solve(&game, &options, progress)?.to_json()))
+    Caller::new().study(py, move |progress| Ok(studies::solve(&game, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn balance(py: Python, game: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
-    let (start, mut options) = (Game::of(game)?, options!(BalanceOptions from given: effort, max_moves, seed));
-    options.player = entry(given, "player")?.as_ref().map(Computer::of).transpose()?;
-    study(py, move |progress| Ok(studies::balance(&start, &options, progress)?.to_json()))
+    let (start, mut options) = (Game::of(game)?, options!(BalanceOptions from given: effort, max_moves, threads, seed));
+    let caller = Caller::new();
+    options.player = entry(given, "player")?.map(|player| Computer::of(&player, &caller)).transpose()?;
+    caller.study(py, move |progress| Ok(studies::balance(&start, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn diff(py: Python, first: &Bound<PyAny>, second: &Bound<PyAny>, given: &Bound<PyDict>) -> Json {
     let (first, second) = (Game::of(first)?, Game::of(second)?);
     let options = options!(DiffOptions from given: positions, moves, max_moves, seed);
-    study(py, move |progress| Ok(studies::diff(&first, &second, &options, progress)?.to_json()))
+    Caller::new().study(py, move |progress| Ok(studies::diff(&first, &second, &options, progress)?.to_json()))
 }
 
 #[pyfunction]
 pub fn test(py: Python, games: Vec<Bound<PyAny>>, given: &Bound<PyDict>) -> Json {
     let (games, options) = (game_arguments(&games)?, options!(TestOptions from given: accept, strict));
-    study(py, move |progress| Ok(studies::test(&borrowed(&games), &options, progress)?.to_json()))
+    Caller::new().study(py, move |progress| Ok(studies::test(&borrowed(&games), &options, progress)?.to_json()))
 }

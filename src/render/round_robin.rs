@@ -6,13 +6,17 @@ use crate::study::simulate::Interval;
 use crate::study::simulate::round_robin::RoundRobin;
 
 pub fn text(report: &RoundRobin) -> String {
-    let (players, games) = (report.ratings.len(), many(report.requested, "game"));
+    let games = many(report.requested, "game");
     let games = if report.interrupted { format!("up to {games} (interrupted)") } else { games };
-    let head =
-        format!("{}: {players} players, {games} for each pair, changing seats, seed {}", report.game, report.seed);
+    let mut head = format!("{}: {games} for each pair of players, changing seats, seed {}", report.game, report.seed);
+    if report.ratings.is_empty() {
+        return head;
+    } else if report.random_opening > 0 {
+        head += &format!("\nEach game began with {}.", many(report.random_opening, "random move"));
+    }
     let ratings = report.ratings.iter().map(|it| {
         let [rating, low, high] = [it.rating.estimate, it.rating.low, it.rating.high].map(|elo| elo.round() as i64);
-        let points = percent(it.points / it.games.max(1) as f64);
+        let points = percent(it.points / it.games as f64);
         vec![it.player.clone(), format!("{rating:+}"), format!("{low:+} to {high:+}"), grouped(it.games), points]
     });
     let played = || report.matches.iter().filter(|it| it.games > 0);
@@ -32,7 +36,7 @@ pub fn text(report: &RoundRobin) -> String {
         let rivals = it.forfeits.iter().map(|forfeits| &it.players[1 - forfeits.entry]);
         rivals.zip(forfeits(&it.forfeits)).map(|(rival, text)| format!("Against `{rival}`, {text}"))
     });
-    let repeats = "A game that was repeated counts once in the ratings. To vary the games, raise `--random-opening`.";
+    let repeats = "Most games of some pairs were repeats, which widens the intervals. To vary the games, raise `--random-opening`.";
     let key = "Ratings are Elo points from the mean of these players. A game that nobody wins is half a point.";
     let notes = forfeited.chain(played().any(|it| it.is_mostly_repeats).then(|| repeats.into())).chain([key.into()]);
     sections.extend(notes.map(|note: String| wrapped(&note, "  ")));

@@ -31,7 +31,10 @@ pub fn text(report: &SimulationReport) -> String {
         let (shortest, longest) = (grouped(length.shortest), grouped(length.longest));
         facts.push(format!("Length     {mean}median {median}, from {shortest} to {longest} moves"));
         if report.unfinished > 0 {
-            let (finished, cut) = (report.games - report.unfinished, report.unfinished as f64 / report.games as f64);
+            let (finished, cut) = (
+                report.endings.iter().map(|ending| ending.games).sum(),
+                report.unfinished as f64 / report.games as f64,
+            );
             facts.push(format!(
                 "           in the {} that finished; the other {} went on for longer",
                 many(finished, "game"),
@@ -137,9 +140,11 @@ pub fn comparison(reports: &[SimulationReport]) -> String {
 /// A paragraph for each player and cause.
 pub fn forfeits(all: &[Forfeits]) -> impl Iterator<Item = String> {
     all.iter().map(|Forfeits { player, games, reason, number, position, .. }| {
-        let which =
-            if *games == 1 { format!("game {number}") } else { format!("{} like game {number}", many(*games, "game")) };
-        format!("`{player}` forfeited {which}, because {reason}. The position was `{position}`.")
+        let which = match games {
+            1 => format!("game {number}, because"),
+            _ => format!("{}. In the first, game {number},", many(*games, "game")),
+        };
+        format!("`{player}` forfeited {which} {reason}. The position was `{position}`.")
     })
 }
 

@@ -1,7 +1,7 @@
 //! How a long study tells a front end how far it is, and is told to stop.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 /// How far a study has come, and a way to stop it. Share it with another thread to watch from there.
 ///
@@ -19,6 +19,7 @@ pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    warning: OnceLock<String>,
 }
 
 impl Progress {
@@ -33,6 +34,15 @@ impl Progress {
 
     pub(crate) fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
+    }
+
+    /// Notes something that the watcher should know before the study ends. Only the first is kept.
+    pub(crate) fn warn(&self, warning: impl FnOnce() -> String) {
+        self.warning.get_or_init(warning);
+    }
+
+    pub(crate) fn warning(&self) -> Option<&str> {
+        self.warning.get().map(String::as_str)
     }
 
     /// The stage, the steps done, and the steps in all.

@@ -80,7 +80,11 @@ def test_a_function_that_raises_forfeits_with_the_place():
     def broken(game):
         return game.moves()[99]
 
-    report = sower.round_robin("oware", [broken, "random", lambda game: None], games=2)
+    with pytest.raises(sower.ForfeitError) as caught:
+        sower.Computer(broken).choose(sower.Game("oware"))
+    assert isinstance(caught.value.__cause__, IndexError)
+    with pytest.warns(UserWarning, match="forfeited . of its games"):
+        report = sower.round_robin("oware", [broken, "random", lambda game: None], games=2)
     first, second = (report["matches"][index]["forfeits"][0] for index in (0, 2))
     assert first["cause"] == "crashed" and "IndexError" in first["reason"] and "in broken" in first["reason"]
     assert (second["cause"], second["reason"]) == ("unreadable", "it returned None in place of a move's name")
@@ -100,3 +104,36 @@ def test_a_long_call_lets_other_threads_run_and_heeds_ctrl_c(call, is_partial):
     with pytest.raises(KeyboardInterrupt) as caught:
         call()
     assert is_partial(caught.value.result)
+
+
+def test_functions_run_on_the_callers_thread_and_are_told_apart():
+    threads = set()
+
+    def pick(index, game):
+        threads.add(threading.get_ident())
+        return game.moves()[index]
+
+    report = sower.round_robin("kalah", [partial(pick, 0), partial(pick, -1)], games=20, threads=4)
+    assert threads == {threading.get_ident()}
+    assert sorted((row["index"], row["player"]) for row in report["ratings"]) == [(0, "partial"), (1, "partial #2")]
+    assert sower.simulate("kalah", games=9, players=sower.Computer(partial(pick, 0), name="random"))["independent"] == 1
+
+
+def test_ctrl_c_within_a_function_stops_the_study_and_is_no_forfeit():
+    def interrupted(game):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        sower.simulate("kalah", games=10**9, players=interrupted)
+    assert caught.value.result["games"] == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+def test_a_forked_process_leaves_its_parents_program_alone():
+    Path("bot.sh").write_text("""while read -r line; do echo '{"move": "A1"}'; done""")
+    program, game = sower.Computer("cmd:sh bot.sh"), sower.Game("oware")
+    assert program.choose(game) == "A1"
+    child = multiprocessing.get_context("fork").Process(target=program.choose, args=[game])
+    child.start()
+    child.join()
+    assert (child.exitcode, program.choose(game)) == (0, "A1")

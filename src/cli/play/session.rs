@@ -35,6 +35,8 @@ pub struct Session {
     /// By seat, the programs that have been asked for a move since one was last taken back.
     sittings: [Option<Box<dyn Sitting>>; limits::PLAYERS as usize],
     seed: u64,
+    /// The program that is to act has given no legal move.
+    is_forfeited: bool,
     /// Shared with the thread that answers Ctrl-C.
     autosave: Arc<Mutex<Autosave>>,
 }
@@ -45,7 +47,14 @@ fn locked(autosave: &Mutex<Autosave>) -> MutexGuard<'_, Autosave> {
 
 impl Session {
     pub fn new(game: Game, participants: Vec<Participant>, seed: u64, autosave: Autosave) -> Self {
-        Self { game, participants, sittings: Default::default(), seed, autosave: Arc::new(Mutex::new(autosave)) }
+        Self {
+            game,
+            participants,
+            sittings: Default::default(),
+            seed,
+            is_forfeited: false,
+            autosave: Arc::new(Mutex::new(autosave)),
+        }
     }
 
     pub fn play(&mut self, max_moves: usize) -> Result<(), Failure> {
@@ -74,14 +83,12 @@ impl Session {
                     continue;
                 }
                 Err(Forfeit { reason, .. }) => {
-                    return Ok(say(wrapped(
-                        &format!("\n{} forfeits the game, because {reason}.", self.game.player()),
-                        "",
-                    ))?);
+                    self.is_forfeited = true;
+                    say(wrapped(&format!("\n{} forfeits the game, because {reason}.", self.game.player()), ""))?;
                 }
             }
             unattended = 0;
-            let is_over = self.game.state.outcome().is_some();
+            let is_over = self.game.state.outcome().is_some() || self.is_forfeited;
             let has_human = self.participants.iter().any(|participant| matches!(participant, Participant::Human));
             if (is_over && !(prompt.is_terminal() && has_human)) || Stdout::is_closed() {
                 return Ok(());
@@ -154,7 +161,7 @@ impl Session {
 
     fn computer_is_next(&self) -> bool {
         let is_computers = matches!(self.participants[self.game.player().index()], Participant::Computer(_));
-        !self.game.legal.is_empty() && (is_computers || self.game.is_chance())
+        !self.game.legal.is_empty() && !self.is_forfeited && (is_computers || self.game.is_chance())
     }
 
     fn make(&mut self, index: usize) -> io::Result<()> {
@@ -181,6 +188,7 @@ impl Session {
             command.to_lowercase().as_str(),
         ) {
             (_, "") => {}
+            (Ok(_), _) if self.is_forfeited => say("Refused: the game is over.")?,
             (Ok(index), _) => self.make(index)?,
             (_, "quit" | "exit" | "q") => return Ok(false),
             (_, "help" | "?") => say(HELP)?,
@@ -209,7 +217,7 @@ impl Session {
         };
         say(format!("Taking back {}.", self.game.played[latest].name))?;
         while self.game.played.len() > latest && self.game.undo() {}
-        self.sittings = Default::default();
+        (self.sittings, self.is_forfeited) = (Default::default(), false);
         locked(&self.autosave).follow(&self.game);
         self.show()
     }

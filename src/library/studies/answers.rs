@@ -123,6 +123,8 @@ pub struct Simulation {
     pub wins: Vec<u64>,
     /// The same, as shares of all the games.
     pub win_rates: Vec<Interval>,
+    /// Who sat at each seat in the first game.
+    pub players: Vec<String>,
     /// By player, wherever each sat.
     pub player_wins: Vec<u64>,
     /// The games that were drawn.
@@ -133,6 +135,9 @@ pub struct Simulation {
     pub no_result: u64,
     /// The games that reached the limit on moves.
     pub unfinished: u64,
+    /// The games in which a program or a function gave no legal move.
+    #[serde(default)]
+    pub forfeits: Vec<Forfeits>,
     /// The players mostly repeated their games, so the intervals would mislead.
     pub is_mostly_repeats: bool,
     /// It was stopped early, and this is what it had found.
@@ -157,6 +162,8 @@ pub struct RoundRobin {
 pub struct Rating {
     /// Its name.
     pub player: String,
+    /// Its place in the list of players, from 0.
+    pub index: usize,
     /// In Elo points from the mean of these players.
     pub rating: Interval,
     /// The games that it played.
@@ -177,6 +184,9 @@ pub struct Solution {
     pub winner: Option<Player>,
     /// South's final score less North's, unless only the winner was asked for.
     pub margin: Option<i32>,
+    /// The solution after each legal move, if that was asked for.
+    #[serde(default)]
+    pub moves: Vec<MoveSolution>,
     /// Best moves for both sides.
     pub line: Vec<String>,
 }
@@ -199,6 +209,9 @@ pub struct Difference {
 pub struct Balance {
     /// Whether the game is fair.
     pub seats: Seats,
+    /// The games in which a program or a function gave no legal move.
+    #[serde(default)]
+    pub forfeits: Vec<Forfeits>,
     /// Whether thinking pays.
     pub skill: Skill,
     /// It was stopped early, and this is what it had found.
@@ -245,4 +258,31 @@ pub struct Tests {
     pub passed: usize,
     /// Those that failed, and the files that could not be tested.
     pub failed: usize,
+}
+
+/// What best play makes of one move. The fields are as in a [`Solution`].
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct MoveSolution {
+    /// The move.
+    #[serde(rename = "move")]
+    pub name: String,
+    /// Its value is proved.
+    pub exact: bool,
+    /// Who wins after it. That may be proved although the value is not.
+    pub winner: Option<Player>,
+    /// South's final score less North's.
+    pub margin: Option<i32>,
+}
+
+/// The games that one player forfeited for one cause.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct Forfeits {
+    /// Its name.
+    pub player: String,
+    /// How many there were.
+    pub games: u64,
+    /// What happened in the first of them, fit to follow "because".
+    pub reason: String,
 }

@@ -1,6 +1,6 @@
 //! Many games between computer players.
 
-use super::{Progress, Report, answers, within};
+use super::{Progress, Report, answers, thread_count, within};
 use crate::study::simulate::shard::{Merger, Part, Shard};
 use crate::study::simulate::{self, Settings};
 use crate::{Computer, Error, Game, limits};
@@ -15,8 +15,8 @@ pub struct SimulateOptions {
     pub players: Vec<Computer>,
     /// The players move round by one seat after each game. In a round robin they always do.
     pub rotate: bool,
-    /// How many moves of each game are random. `None` is a few where the players change seats, none of them is
-    /// `random` and the game is at its start, and otherwise none.
+    /// How many moves of each game are random. `None` is the command's default: a few where the game is at its start
+    /// and players are compared, and otherwise none.
     pub random_opening: Option<u64>,
     /// A game is unfinished after this many moves.
     pub max_moves: u64,
@@ -47,7 +47,7 @@ impl SimulateOptions {
             players: self.players.iter().map(|player| player.0.clone()).collect(),
             rotate: self.rotate,
             opening: self.random_opening.or((!is_at_start).then_some(0)),
-            threads: self.threads.map(|threads| within("threads", threads, 1..=1024)).transpose()?,
+            threads: thread_count(self.threads)?,
             ..Settings::default()
         })
     }
@@ -91,6 +91,7 @@ pub fn round_robin(
 }
 
 /// Plays one of so many equal parts of a simulation, counted from 1. It gives the text of a shard's file.
+/// If it is stopped, that has only some of its games, and `sower simulate --shard K/N --output FILE` can finish it.
 ///
 /// ```
 /// # use sower::{Game, Ruleset, studies::{self, *}};

@@ -80,3 +80,7 @@ pub(crate) fn within<T: PartialOrd + Display>(option: &str, value: T, range: Ran
         }
     }
 }
+
+fn thread_count(threads: Option<usize>) -> Result<Option<usize>, Error> {
+    threads.map(|threads| within("threads", threads, 1..=1024)).transpose()
+}

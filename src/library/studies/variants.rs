@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Progress, Report, answers, within};
+use super::{Progress, Report, answers, thread_count, within};
 use crate::library::snapshot_file;
 use crate::players::solve::{Aim, Allowance, solve_with_moves};
 use crate::render::results::Results;
@@ -48,9 +48,7 @@ pub fn solve(game: &Game, options: &SolveOptions, progress: &Progress) -> Result
     let allowance = Allowance {
         memory: (within("memory", options.memory, 1..=u32::MAX)? as usize).saturating_mul(1 << 20),
         time: options.time,
-        threads: options
-            .threads
-            .map_or_else(|| Ok(threads::cores()), |threads| within("threads", threads, 1..=1024))?,
+        threads: thread_count(options.threads)?.unwrap_or_else(threads::cores),
     };
     let aim = if options.winner { Aim::Winner } else { Aim::Margin };
     let solved = solve_with_moves(game, aim, allowance, options.moves, &|_| progress.is_cancelled());
@@ -67,6 +65,8 @@ pub struct BalanceOptions {
     pub max_moves: u64,
     /// The good player. `None` is a search as long as the effort allows.
     pub player: Option<Computer>,
+    /// How many games are played at once, from 1 to 1,024. `None` is one for each core.
+    pub threads: Option<usize>,
     /// The same seed gives the same report.
     pub seed: u64,
 }
@@ -74,7 +74,7 @@ pub struct BalanceOptions {
 impl Default for BalanceOptions {
     fn default() -> Self {
         let study::balance::Settings { effort, seed, max_moves, .. } = Default::default();
-        Self { effort, max_moves, player: None, seed }
+        Self { effort, max_moves, player: None, threads: None, seed }
     }
 }
 
@@ -97,6 +97,7 @@ pub fn balance(start: &Game, options: &BalanceOptions, progress: &Progress) -> R
         seed: options.seed,
         max_moves: within("max_moves", options.max_moves, 1..=100_000)?,
         player: options.player.as_ref().map(|player| player.0.clone()),
+        threads: thread_count(options.threads)?,
     };
     settings.player.iter().try_for_each(|player| player.prepare()).map_err(Error::Request)?;
     Report::new(&study::balance::run(start, &settings, progress))

@@ -7,6 +7,7 @@
 [1, 0]
 """
 
+from sower._native import VERSION as _VERSION
 from sower._native import Computer, Game, Ruleset
 from sower.errors import (
     ChoiceError,
@@ -20,6 +21,7 @@ from sower.errors import (
     RulesetError,
 )
 from sower.studies import (
+    Player,
     audit,
     balance,
     catalogue,
@@ -38,6 +40,7 @@ from sower.studies import (
     test,
 )
 
+__version__ = _VERSION
 __all__ = [
     "ChoiceError",
     "Computer",
@@ -47,6 +50,7 @@ __all__ = [
     "FragmentError",
     "Game",
     "IllegalMoveError",
+    "Player",
     "PositionError",
     "RequestError",
     "Ruleset",

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, final, type_che
 from typing_extensions import NotRequired, Self
 
 __all__ = [
+    "VERSION",
     "Computer",
     "Game",
     "Ruleset",
@@ -27,6 +28,8 @@ __all__ = [
     "solve",
     "test",
 ]
+
+VERSION: str
 
 _Path: TypeAlias = str | PathLike[str]
 _Rules: TypeAlias = _Path | Ruleset | Game
@@ -115,6 +118,7 @@ class Computer:
     def __new__(
         cls,
         player: str | Callable[[Game], str] | None = None,
+        *,
         name: str | None = None,
         answer_within: float | None = None,
     ) -> Self: ...
@@ -140,4 +144,4 @@ def shard(game: _Rules, part: tuple[int, int], given: _Options) -> _Report: ...
 def similar(game: _Rules, paths: Sequence[_Path]) -> _Report: ...
 def simulate(game: _Rules, given: _Options) -> _Report: ...
 def solve(game: _Rules, given: _Options) -> _Report: ...
-def test(games: Sequence[_Path], given: _Options) -> _Report: ...
+def test(games: Sequence[_Path | Ruleset], given: _Options) -> _Report: ...

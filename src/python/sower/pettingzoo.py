@@ -56,7 +56,9 @@ class SowerEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc, unused-igno
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._lots.seed(operator.index(seed))
-        self.game, self._moves_left, self.agents = self._start.copy(), self.max_moves, list(self.possible_agents)
+        position = (options or {}).get("position")
+        self.game = self._start.copy() if position is None else Game(self._start.ruleset, position)
+        self._moves_left, self.agents = self.max_moves, list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)

@@ -5,6 +5,7 @@ An option that is left as None has the command's default. A study that is given 
 
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
@@ -23,6 +24,15 @@ def _paths(paths: Path | Iterable[Path]) -> list[Path]:
 
 def _players(players: Player | Iterable[Player]) -> list[Player]:
     return list(players) if isinstance(players, Iterable) and not isinstance(players, str) else [players]
+
+
+def _warning_of_forfeits(report: Report) -> Report:
+    """A bot that fails would otherwise look merely weak."""
+    forfeits = [each for match in report.get("matches", [report]) for each in match.get("forfeits", [])]
+    for first in {each["player"]: each for each in reversed(forfeits)}.values():
+        games = sum(each["games"] for each in forfeits if each["player"] == first["player"])
+        warnings.warn(f"{first['player']} forfeited {games} of its games; {first['reason']}", stacklevel=3)
+    return report
 
 
 def catalogue() -> list[Report]:
@@ -91,7 +101,8 @@ def simulate(
 ) -> Report:
     """Plays many games, with one player in all seats or one in each, and counts who wins and how."""
     limits = {"random_opening": random_opening, "max_moves": max_moves, "max_laps": max_laps, "threads": threads}
-    return _native.simulate(game, dict(limits, games=games, players=_players(players), rotate=rotate, seed=seed))
+    report = _native.simulate(game, dict(limits, games=games, players=_players(players), rotate=rotate, seed=seed))
+    return _warning_of_forfeits(report)
 
 
 def round_robin(
@@ -107,7 +118,8 @@ def round_robin(
 ) -> Report:
     """Plays `games` games between each pair of players in a game for two, and rates them."""
     limits = {"random_opening": random_opening, "max_moves": max_moves, "max_laps": max_laps, "threads": threads}
-    return _native.round_robin(game, dict(limits, games=games, players=_players(players), seed=seed))
+    report = _native.round_robin(game, dict(limits, games=games, players=_players(players), seed=seed))
+    return _warning_of_forfeits(report)
 
 
 def shard(
@@ -131,8 +143,11 @@ def shard(
 
 
 def merge(shards: Iterable[Report]) -> Report:
-    """Adds up all the shards of a simulation, in any order, to what `simulate` would have given."""
-    return _native.merge([json.dumps(each) for each in shards])
+    """Adds up all the shards of a simulation, in any order, to what `simulate` would have given.
+
+    Each is what `shard` returned, or what `json.load` reads from a shard's file.
+    """
+    return _native.merge([json.dumps({**each}) for each in shards])
 
 
 def solve(
@@ -154,10 +169,14 @@ def balance(
     effort: float | None = None,
     max_moves: int | None = None,
     player: Player | None = None,
+    threads: int | None = None,
     seed: int = 0,
 ) -> Report:
     """Whether a game is fair, whether it ends, whether skill pays, and whether each rule matters."""
-    return _native.balance(game, {"effort": effort, "max_moves": max_moves, "player": player, "seed": seed})
+    report = _native.balance(
+        game, {"effort": effort, "max_moves": max_moves, "player": player, "threads": threads, "seed": seed}
+    )
+    return _warning_of_forfeits(report)
 
 
 def diff(
@@ -173,7 +192,7 @@ def diff(
     return _native.diff(first, second, {"positions": positions, "moves": moves, "max_moves": max_moves, "seed": seed})
 
 
-def test(game: Path, *more: Path, accept: bool = False, strict: bool = False) -> Report:
+def test(game: Path | Ruleset, *more: Path | Ruleset, accept: bool = False, strict: bool = False) -> Report:
     """Plays the examples of rulesets or folders, and compares their behaviour with their snapshots.
 
     `accept` records the changes. With `strict`, a missing snapshot is a failure.

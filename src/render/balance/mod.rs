@@ -16,7 +16,13 @@ pub fn report(title: &str, balance: &Balance) -> Document {
         document.blocks.push(Block::Paragraph("The study was stopped, so parts of it have few games or none.".into()));
     }
     document.blocks.extend(forfeits(&balance.forfeits).map(Block::Paragraph));
-    document.blocks.push(Block::List(answers::in_brief(balance)));
+    let forfeited: u64 = balance.forfeits.iter().map(|forfeits| forfeits.games).sum();
+    document.blocks.push(match 20 * forfeited > balance.seats.good.first.games {
+        true => Block::Paragraph(
+            "With so many forfeits, the figures below say little about the game. Mend the player first.".into(),
+        ),
+        false => Block::List(answers::in_brief(balance)),
+    });
     document.section("Seats and length", seats(balance));
     document.section("Skill", skill(balance));
     document.section("First moves", openings(balance));

@@ -137,12 +137,12 @@ impl<'a> Arena<'a> {
     }
 
     /// Only the good player can be a guest, so the cause tells them apart.
-    fn note_forfeits(&self, more: &[Forfeits]) {
+    fn note_forfeits(&self, stage: &str, more: &[Forfeits]) {
         let mut known = self.forfeits.lock().unwrap_or_else(PoisonError::into_inner);
         for forfeits in more {
             match known.iter_mut().find(|known| known.cause == forfeits.cause) {
                 Some(known) => known.games += forfeits.games,
-                None => known.push(forfeits.clone()),
+                None => known.push(Forfeits { reason: format!("{} ({stage})", forfeits.reason), ..forfeits.clone() }),
             }
         }
     }
@@ -160,6 +160,7 @@ impl<'a> Arena<'a> {
             rotate: *rotate,
             opening: Some(self.opening),
             opener: opener.strategy.clone(),
+            threads: self.settings.threads,
             ..Default::default()
         };
         let nodes = entrants.iter().map(|entrant| entrant.nodes as f64).sum::<f64>() / entrants.len() as f64;
@@ -185,7 +186,7 @@ impl<'a> Arena<'a> {
             until = (affordable as u64).min(4 * counts.games).min(*most);
         }
         let report = SimulationReport::new(&Heading::new(from, &settings), &counts);
-        self.note_forfeits(&report.forfeits);
+        self.note_forfeits(stage, &report.forfeits);
         let share = Interval::share(points, sides * counts.games, report.independent);
         let (distinct, is_mostly_repeats) = (report.distinct.unwrap_or(0), report.is_mostly_repeats);
         (report, Score { games: counts.games, distinct, share, is_mostly_repeats })

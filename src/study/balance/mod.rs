@@ -33,11 +33,13 @@ pub struct Settings {
     pub max_moves: u64,
     /// The good player. `None` is a search as long as the effort allows.
     pub player: Option<Strategy>,
+    /// How many games are played at once. `None` is one for each core.
+    pub threads: Option<usize>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effort: 1.0, seed: 0, max_moves: 1_000, player: None }
+        Self { effort: 1.0, seed: 0, max_moves: 1_000, player: None, threads: None }
     }
 }
 

@@ -63,6 +63,13 @@ pub enum EndedBy {
     Forfeit(Box<ForfeitedGame>),
 }
 
+impl SimulatedGame {
+    /// Whether the rules ended it, so that its length and its scores mean something.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.ending, Some((_, EndedBy::Rule(_))))
+    }
+}
+
 impl Counts {
     pub fn new(rules: &Rules) -> Self {
         let (seats, origins) = (rules.board.seats, rules.origins.len());
@@ -106,10 +113,15 @@ impl Counts {
                 self.undecided += u64::from(*verdict == Verdict::Undecided);
             }
         }
-        for (seat, &score) in game.scores.iter().enumerate() {
+        for (seat, &score) in game.scores.iter().enumerate().filter(|_| game.is_finished()) {
             self.scores[seat] += i128::from(score);
             self.score_squares[seat] += i128::from(i64::from(score) * i64::from(score));
         }
+    }
+
+    /// The games that the rules ended.
+    pub fn finished(&self) -> u64 {
+        self.endings.iter().fold(0, |sum, &games| sum.saturating_add(games))
     }
 
     /// Adds other games of the same rules. Sums saturate, since a shard's file may say anything.

@@ -82,9 +82,9 @@ impl Settings {
     pub fn check_for_shards(&self) -> Result<(), String> {
         match self.players.iter().find(|player| !player.is_repeatable()) {
             None => Ok(()),
-            Some(guest) if guest.is_guest() => {
-                Err(format!("`{guest}` is not bound by the seed, so its shards would not add up to one run"))
-            }
+            Some(guest) if guest.is_guest() => Err(format!(
+                "`{guest}` is not one of Sower's own players, so the seed does not fix its moves, and it cannot be sharded"
+            )),
             Some(player) => Err(format!(
                 "`{player}` plays by the clock, so its shards would not add up to one run; limit its nodes or depth"
             )),

@@ -28,6 +28,9 @@ pub struct Heading {
     pub games: u64,
     /// Indexed by `OriginId`.
     pub rules: Vec<RuleLabel>,
+    /// A guest may have any name, and is never in a shard.
+    #[serde(skip)]
+    has_guest: bool,
 }
 
 /// How a rule is named to the reader.
@@ -151,6 +154,11 @@ impl Heading {
         self.max_laps.unwrap_or(crate::limits::LAPS.into())
     }
 
+    /// Random players repeat a game only as often as it is likely, so their repeats are fair samples.
+    fn has_thinker(&self) -> bool {
+        self.has_guest || self.players.iter().any(|player| player != "random")
+    }
+
     pub fn new(start: &Game, settings: &Settings) -> Self {
         let (rules, seats) = (start.rules(), start.ruleset.players());
         let moves = rules.actions.iter().map(|action| action.origin);
@@ -174,6 +182,7 @@ impl Heading {
             max_laps: Some(settings.max_laps),
             games: settings.games,
             rules: labels.collect(),
+            has_guest: settings.players.iter().any(|player| player.is_guest()),
         }
     }
 }
@@ -183,7 +192,7 @@ impl SimulationReport {
         let Counts { games, moves, laps, draws, losses, no_result, unfinished, undecided, .. } = *counts;
         let (distinct, is_exact) = counts.distinct.as_ref().map(Distinct::count).unzip();
         let distinct = distinct.map(|distinct| distinct.min(games));
-        let independent = distinct.filter(|_| thinks(&heading.players)).unwrap_or(games);
+        let independent = distinct.filter(|_| heading.has_thinker()).unwrap_or(games);
         let weight = independent as f64 / games.max(1) as f64;
         let rates = |wins: &[u64]| wins.iter().map(|&wins| Interval::share(wins, games, independent)).collect();
         let scores = counts.scores.iter().zip(&counts.score_squares);
@@ -225,7 +234,7 @@ impl SimulationReport {
             distinct,
             distinct_is_estimate: is_exact == Some(false),
             independent,
-            is_mostly_repeats: thinks(&heading.players) && distinct.is_none_or(|distinct| 2 * distinct < games),
+            is_mostly_repeats: heading.has_thinker() && distinct.is_none_or(|distinct| 2 * distinct < games),
             moves,
             laps,
             wins: counts.wins.clone(),
@@ -238,7 +247,7 @@ impl SimulationReport {
             player_wins: counts.player_wins.clone(),
             player_win_rates: rates(&counts.player_wins),
             scores: scores
-                .map(|(&sum, &squares)| weighted_mean(games - unfinished, sum as f64, squares as f64, weight))
+                .map(|(&sum, &squares)| weighted_mean(counts.finished(), sum as f64, squares as f64, weight))
                 .collect(),
             length: Length::new(counts, weight),
             branching: Branching { mean: per(counts.options, moves), most: counts.most_options },
@@ -247,11 +256,6 @@ impl SimulationReport {
             rules: fired.chain(refused).collect(),
         }
     }
-}
-
-/// Random players repeat a game only as often as it is likely, so their repeats are fair samples.
-fn thinks(players: &[String]) -> bool {
-    players.iter().any(|player| player != "random")
 }
 
 /// A mean whose interval rests on only this share of the values.
@@ -267,7 +271,7 @@ fn weighted_mean(count: u64, sum: f64, squares: f64, weight: f64) -> Option<Inte
 
 impl Length {
     fn new(counts: &Counts, weight: f64) -> Option<Self> {
-        let (lengths, finished) = (&counts.lengths, counts.games - counts.unfinished);
+        let (lengths, finished) = (&counts.lengths, counts.finished());
         let (shortest, longest) = (*lengths.first_key_value()?.0, *lengths.last_key_value()?.0);
         let nth = |rank: u64| {
             let mut seen = 0;

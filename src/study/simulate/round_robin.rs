@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::ratings::{self, Pairing};
-use super::{Heading, Interval, Settings, SimulationReport, count_quietly};
+use super::{Heading, Interval, Settings, SimulationReport, count_quietly, usual_opening};
 use crate::Game;
+use crate::players::Strategy;
 use crate::study::Progress;
 use crate::text::counted;
 
@@ -16,8 +17,10 @@ pub struct RoundRobin {
     pub seed: u64,
     /// The games asked of each pair.
     pub requested: u64,
+    /// The moves at the start of each game that were made at random.
+    pub random_opening: u64,
     pub interrupted: bool,
-    /// The highest first.
+    /// The highest first. A player who played no game has none.
     pub ratings: Vec<Rating>,
     /// One for each pair.
     pub matches: Vec<SimulationReport>,
@@ -26,6 +29,8 @@ pub struct RoundRobin {
 #[derive(Debug, Serialize)]
 pub struct Rating {
     pub player: String,
+    /// Its place in the list of players, from 0.
+    pub index: usize,
     /// On the Elo scale, where the mean of these players is 0.
     pub rating: Interval,
     pub games: u64,
@@ -37,6 +42,19 @@ pub struct Rating {
 /// Each pair of players as indexes, the earlier first.
 fn pairs(players: usize) -> impl Iterator<Item = [usize; 2]> {
     (0..players).flat_map(move |one| (one + 1..players).map(move |other| [one, other]))
+}
+
+/// Guests of one name become `bot`, `bot #2` and so on.
+fn told_apart(players: &[Strategy]) -> Vec<Strategy> {
+    let name = |(index, player): (usize, &Strategy)| match players[..index]
+        .iter()
+        .filter(|earlier| earlier.to_string() == player.to_string())
+        .count()
+    {
+        0 => player.clone(),
+        earlier => player.clone().renamed(format!("{player} #{}", earlier + 1)),
+    };
+    players.iter().enumerate().map(name).collect()
 }
 
 /// The settings of each pair's match, in which they change seats after each game. `Err` says why there can be none.
@@ -51,9 +69,11 @@ pub fn matches(start: &Game, settings: &Settings) -> Result<Vec<Settings>, Strin
     } else if !(2..=MOST_PLAYERS).contains(&players) {
         return Err(format!("a round robin needs from 2 to {MOST_PLAYERS} players, not {players}"));
     }
+    let (named, opening) =
+        (told_apart(&settings.players), Some(settings.opening.unwrap_or_else(|| usual_opening(start))));
     let each = pairs(players).map(|pair| {
-        let players = pair.map(|entry| settings.players[entry].clone()).into();
-        let settings = Settings { players, rotate: true, ..settings.clone() };
+        let players = pair.map(|entry| named[entry].clone()).into();
+        let settings = Settings { players, rotate: true, opening, ..settings.clone() };
         settings.check(start).map(|()| settings)
     });
     each.collect()
@@ -70,19 +90,21 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Result<Rou
     let matches: Vec<SimulationReport> = matches(start, settings)?.iter().map(play).collect();
     let played = || pairs(settings.players.len()).zip(&matches);
     let pairing = |(players, report): ([usize; 2], &SimulationReport)| {
-        // A game that was repeated counts once.
+        // A match weighs as much as its different games.
         let games = report.independent as f64;
         Pairing { players, games, points: report.points(0) * games / report.games.max(1) as f64 }
     };
     let intervals = ratings::rate(settings.players.len(), &played().map(pairing).collect::<Vec<_>>());
-    let unplayed = |(player, rating): (&crate::players::Strategy, Interval)| Rating {
+    let unplayed = |(index, (player, rating)): (usize, (Strategy, Interval))| Rating {
         player: player.to_string(),
+        index,
         rating,
         games: 0,
         points: 0.0,
         forfeits: 0,
     };
-    let mut ratings: Vec<Rating> = settings.players.iter().zip(intervals).map(unplayed).collect();
+    let mut ratings: Vec<Rating> =
+        told_apart(&settings.players).into_iter().zip(intervals).enumerate().map(unplayed).collect();
     for (pair, report) in played() {
         for (entry, player) in pair.into_iter().enumerate() {
             let rating = &mut ratings[player];
@@ -91,12 +113,14 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Result<Rou
             rating.forfeits += report.forfeits.iter().filter(|it| it.entry == entry).map(|it| it.games).sum::<u64>();
         }
     }
+    ratings.retain(|rating| rating.games > 0);
     ratings.sort_by(|one, other| other.rating.estimate.total_cmp(&one.rating.estimate));
     let interrupted = matches.iter().any(|report| report.interrupted);
     Ok(RoundRobin {
         game: start.ruleset.name(),
         seed: settings.seed,
         requested: settings.games,
+        random_opening: matches[0].random_opening,
         interrupted,
         ratings,
         matches,

@@ -160,7 +160,11 @@ impl Worker<'_, '_> {
                     *sum += std::mem::take(refusals);
                 }
             }
-            match game.ending {
+            match &game.ending {
+                Some((_, EndedBy::Forfeit(how))) => {
+                    let player = &self.settings.players[how.entry];
+                    self.progress.warn(|| format!("`{player}` has forfeited a game, because {}", how.forfeit.reason));
+                }
                 Some(_) if game.moves < SHORT_GAME as u64 => self.short[game.moves as usize] += 1,
                 Some(_) => *self.counts.lengths.entry(game.moves).or_default() += 1,
                 None => {}
