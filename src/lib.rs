@@ -25,6 +25,7 @@ mod authoring;
 mod catalogue;
 #[cfg(feature = "cli")]
 mod cli;
+mod clock;
 mod compile;
 mod diagnostic;
 mod engine;
@@ -49,13 +50,17 @@ mod record;
 mod render;
 mod resolve;
 mod ruleset;
+#[cfg(feature = "web")]
+mod server;
 mod signature;
 mod study;
 mod syntax;
 mod text;
 mod threads;
-#[cfg(feature = "web")]
-mod web;
+#[cfg(all(feature = "wasm", target_family = "wasm"))]
+mod wasm;
+#[cfg(any(feature = "web", feature = "wasm"))]
+mod workbench;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -60,7 +60,9 @@ fn imports_go_one_way_and_only_front_ends_touch_files() {
         if ["lib", "main"].contains(&module) || file.ends_with("tests.rs") {
             continue;
         }
-        let may_touch_files = ["files", "catalogue", "fuzzing", "generator", "lsp", "web", "cli"].contains(&module);
+        let may_touch_files = ["files", "catalogue", "fuzzing", "generator", "lsp", "server", "cli"].contains(&module);
+        // The workbench takes only the reading of encodings from `files`.
+        let text = if module == "workbench" { text.replace("crate::files::encoding", "") } else { text };
         assert!(may_touch_files || !text.contains("std::fs"), "{} touches files", file.display());
         for (row, imported) in imports(&text).iter().map(|name| layer(name)) {
             let is_allowed = (row < layer(module).0 || imported == module) && (may_touch_files || imported != "files");
@@ -92,5 +94,21 @@ fn only_the_parser_and_the_editors_look_at_tokens() {
     for file in files.iter().filter(|file| allowed.iter().all(|folder| !file.starts_with(root.join(folder)))) {
         let text = std::fs::read_to_string(file).unwrap();
         assert!(!text.contains("TokenKind") && !text.contains(".tokens()"), "{}", file.display());
+    }
+}
+
+/// In a browser the standard clock panics, and no thread or socket can be had.
+#[test]
+fn what_runs_in_a_browser_does_without_the_system() {
+    let (root, mut files) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new());
+    sources(&root, &mut files);
+    let native = ["cli", "clock.rs", "lsp", "server"];
+    for file in files.iter().filter(|file| native.iter().all(|folder| !file.starts_with(root.join(folder)))) {
+        let text = std::fs::read_to_string(file).unwrap();
+        let reads_clock =
+            |line: &str| line.contains("std::time") && (line.contains("Instant") || line.contains("SystemTime"));
+        assert!(!text.lines().any(reads_clock), "{} must use `crate::clock::Instant`", file.display());
+        let is_tied = ["std::thread", "std::net", "Instant"].iter().any(|name| text.contains(name));
+        assert!(!(is_tied && file.starts_with(root.join("workbench"))), "{}", file.display());
     }
 }

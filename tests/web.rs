@@ -118,8 +118,10 @@ fn nothing_outside_the_folder_is_touched() {
         paths.extend(["link.sow", "door/secret.sow", "door/new.sow", "notes.sow", "dangling.sow", "link"]);
     }
     for path in paths {
-        assert!(server.ask("read", json!({ "game": path })).is_err(), "{path}");
+        assert!(server.ask("read", json!({ "game": path })).unwrap_or_default().is_null(), "{path}");
         assert!(server.ask("save", json!({ "game": path, "text": MINE })).is_err(), "{path}");
+        let copy = json!({ "game": path, "title": "Copy", "from": { "game": "kalah" }, "is_copy": true });
+        assert!(server.ask("begin", copy).is_err(), "{path}");
         let heir =
             server.ask("inspect", json!({ "game": "mine.sow", "text": format!("extends {}\n", json!(path)) })).unwrap();
         assert_eq!(heir["diagnostics"][0]["code"], "missing-parent", "{path}");
@@ -172,16 +174,65 @@ fn an_endless_move_ends_the_request() {
 }
 
 #[test]
-fn a_study_can_be_stopped() {
+fn a_study_is_found_again_by_its_name_and_can_be_stopped() {
     let server = Server::start(&[]);
-    let job = server
-        .ask("simulate", json!({ "subject": { "game": "oware" }, "games": 1_000_000, "player": "easy" }))
-        .unwrap();
+    let request = json!({ "subject": { "game": "oware" }, "games": 1_000_000, "players": ["easy", "random"] });
+    let start = |id: &str| server.ask("job", json!({ "id": id, "start": { "name": "simulate", "request": request } }));
+    for id in ["first", "first", "first", "second", "third"] {
+        assert!(start(id).unwrap()["reply"].is_null() && start(id).unwrap().is_object(), "{id}");
+    }
+    assert!(start("fourth").unwrap().is_null(), "a fourth must wait");
     server.assert_answering();
     let mut reports = std::iter::repeat_with(|| {
         std::thread::sleep(std::time::Duration::from_millis(50));
-        server.ask("job", json!({ "job": job, "cancel": true })).unwrap()
+        server.ask("job", json!({ "id": "first", "cancel": true })).unwrap()
     });
-    let report = reports.find(|report| report["finished"] == true).unwrap();
-    assert!(report["cancelled"] == true && report["result"]["games"].as_u64().unwrap() < 1_000_000);
+    let report = reports.find(|report| !report["reply"].is_null()).unwrap();
+    assert!(report["is_stopped"] == true && report["reply"]["value"]["games"].as_u64().unwrap() < 1_000_000);
+    assert_eq!(start("first").unwrap()["reply"], report["reply"]);
+    assert!(start("fourth").unwrap().is_object());
+}
+
+#[test]
+fn an_audit_under_a_patch_is_refused() {
+    let request = json!({ "subject": { "game": "njombwa", "patch": "capture { landing seed taken }" } });
+    assert!(Server::start(&[]).ask("audit", request).unwrap_err().contains("as it is written"));
+}
+
+#[test]
+fn a_copy_has_the_rules_of_each_variant_and_reading() {
+    let server = Server::start(&[]);
+    for (number, game) in
+        ["azigo:item,crossing=with-chains", "kalah:holes=3,pie=second", "bao", "wari"].iter().enumerate()
+    {
+        let (name, choices) = game.split_once(':').unwrap_or((game, ""));
+        for is_copy in [false, true] {
+            let (file, from) = (format!("deeper/{number}-{is_copy}.sow"), json!({ "game": name, "choices": choices }));
+            server.ask("begin", json!({ "game": file, "title": "Mine", "from": from, "is_copy": is_copy })).unwrap();
+            let output = common::sower(&["diff", game, server.path(&file).to_str().unwrap()]);
+            assert_eq!(output.status, 0, "{file}: {}{}", output.stdout, output.stderr);
+        }
+    }
+}
+
+/// Runs `publish` in a folder that is also taken for the static folder.
+fn publish(folder: &tempfile::TempDir, arguments: &[&str]) -> common::Output {
+    let mut command = common::command();
+    common::finish(command.current_dir(folder).env("SOWER_STATIC", folder.path()).arg("publish").args(arguments), "")
+}
+
+#[test]
+fn publish_says_what_to_run_and_refuses_what_it_cannot_use() {
+    let folder = common::folder(&[("mine.sow", MINE), ("broken.sow", "bord 2 x 6\n")]);
+    for (arguments, status, words) in [
+        (["azigo", "-o", "out.html"], 2, "build.sh"),
+        (["azigo", "-o", "out.pdf"], 2, "this output is HTML"),
+        (["mine.sow", "-o", "mine.sow"], 2, "which is an input"),
+        (["a-i-u", "-o", "out.html"], 1, "cannot publish a-i-u"),
+        (["broken.sow", "-o", "out.html"], 1, "bord"),
+    ] {
+        let output = publish(&folder, &arguments);
+        assert!(output.status == status && output.stderr.contains(words), "{arguments:?}: {output:?}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }

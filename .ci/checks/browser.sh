@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the workbench's page, then uses it in headless Chromium.
+# Builds the static workbench, lints and type-checks the page, and uses it in headless Chromium: served, static and published.
 set -euo pipefail
 
 missing=()
@@ -13,8 +13,16 @@ if ((${#missing[@]})); then
 fi
 [[ -d tests/browser/node_modules ]] || npm ci --prefix tests/browser --no-audit --no-fund
 
+# The static workbench needs Rust's WebAssembly target. Where rustup has none, conda-forge's Rust is used for that build.
+if [[ -z ${WASM_TOOLCHAIN:-} && ! -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]; then
+  export WASM_TOOLCHAIN=${XDG_CACHE_HOME:-$HOME/.cache}/sower/wasm
+  [[ -x $WASM_TOOLCHAIN/bin/cargo ]] ||
+    micromamba create -y -q -p "$WASM_TOOLCHAIN" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+fi
+sh src/wasm/build.sh
+
 tools=tests/browser/node_modules/.bin
-"$tools/prettier" --print-width 120 --check src/web/assets/*.js tests/browser/*.js
-"$tools/eslint" --config tests/browser/eslint.config.js src/web/assets tests/browser/*.js
+"$tools/prettier" --print-width 120 --check 'src/workbench/page/**/*.js' tests/browser/*.js
+"$tools/eslint" --config tests/browser/eslint.config.js src/workbench/page tests/browser/*.js
 "$tools/tsc" --checkJs --project tests/browser
-node --test --test-reporter=spec tests/browser/workbench.test.js
+node --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.js

@@ -51,11 +51,13 @@ pub fn scores_can_change(rules: &Rules) -> bool {
     rules.score != Number::Seeds(Places::Store(Who::Mover))
         || in_play.any(|(_, effects)| can(effects, &[Banks, FillsHand, Redistributes, Refills]))
         || sows_off_track(rules)
-        || rules
-            .actions
-            .iter()
-            .any(|action| matches!(action.lift, Lift::Enter(_)) || matches!(action.from, Some(Places::Store(_))))
+        || plays_from_stores(rules)
         || sows_into_stores(rules)
+}
+
+/// Whether some move takes its seeds from a store.
+pub fn plays_from_stores(rules: &Rules) -> bool {
+    rules.actions.iter().any(|it| matches!(it.lift, Lift::Enter(_)) || matches!(it.from, Some(Places::Store(_))))
 }
 
 /// Whether the file states a rule that can end a round with a result. The rule for an endless move does not count.

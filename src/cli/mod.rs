@@ -23,6 +23,8 @@ mod output;
 mod perft;
 mod play;
 mod progress;
+#[cfg(feature = "web")]
+mod publish;
 mod replay;
 mod report;
 mod revision;
@@ -75,6 +77,8 @@ enum Command {
     Figure(figure::Arguments),
     #[cfg(feature = "web")]
     Serve(serve::Arguments),
+    #[cfg(feature = "web")]
+    Publish(publish::Arguments),
     Engine(engine::Arguments),
     #[cfg(feature = "lsp")]
     Lsp(lsp::Arguments),
@@ -86,6 +90,10 @@ enum Command {
 impl Command {
     fn writes_files(&self) -> bool {
         use Command::{Audit, Balance, Collate, Figure, Fit, Fmt, Man, New, Play, Similar, Simulate, Test};
+        #[cfg(feature = "web")]
+        if matches!(self, Command::Publish(_)) {
+            return true;
+        }
         matches!(
             self,
             Audit(_)
@@ -135,6 +143,8 @@ pub fn main() -> ExitCode {
         Command::Figure(arguments) => figure::run(&arguments),
         #[cfg(feature = "web")]
         Command::Serve(arguments) => serve::run(&arguments),
+        #[cfg(feature = "web")]
+        Command::Publish(arguments) => publish::run(&arguments),
         Command::Engine(arguments) => engine::run(&arguments),
         #[cfg(feature = "lsp")]
         Command::Lsp(arguments) => lsp::run(&arguments),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Answer;
 use super::output::{Failure, note, say};
 use super::signals::{self, Response};
-use crate::web::{Folder, Server};
+use crate::server::{Folder, Server};
 
 /// Open the workbench: browse, play, edit and audit rulesets in a browser
 ///

@@ -1,8 +1,7 @@
 //! Counts a search's work against its limits.
 
-use std::time::Instant;
-
 use super::strategy::Limits;
+use crate::clock::Instant;
 use crate::engine::{History, Interpreter, Move, State};
 
 /// Asked now and then whether to give up early.

@@ -56,6 +56,12 @@ impl Strategy {
         }
     }
 
+    /// Learns the game now, if this player would do so before its first move. Returns `false` if it was stopped.
+    pub fn learn(&self, game: &Game, stop: Stop) -> bool {
+        let effort = self.training_moves(game.ruleset.players());
+        effort.is_none_or(|effort| Evaluation::of(game.rules(), effort, stop).is_some())
+    }
+
     /// What each move of [`Game::moves`] is worth to the player who acts, in that order.
     ///
     /// Only alpha-beta proves anything, so it is used whatever the method, within this player's limits.

@@ -62,6 +62,7 @@ enum Incident {
         holes: Vec<Place>,
         owner: Option<Seat>,
     },
+    MovesAgain(Player),
     Said(String),
 }
 
@@ -101,9 +102,16 @@ impl<'r> Narrator<'r> {
         self.first.iter().map(sentence).chain(gap).chain(self.last.iter().map(sentence)).collect()
     }
 
+    /// Leaves out that a player moves again, for when the round or the game ends before he can.
+    pub fn withdraw_extra_move(&mut self) {
+        let stands = |(incident, _): &(Incident, Option<OriginId>)| !matches!(incident, Incident::MovesAgain(_));
+        self.last.retain(stands);
+        self.first.retain(stands);
+    }
+
     fn add(&mut self, incident: Incident) {
         self.can_join = true;
-        if self.first.len() < INCIDENTS_AT_EACH_END {
+        if self.first.len() < INCIDENTS_AT_EACH_END && self.last.is_empty() {
             return self.first.push((incident, self.origin));
         }
         if self.last.len() == INCIDENTS_AT_EACH_END {
@@ -219,6 +227,7 @@ impl<'r> Narrator<'r> {
                     holes(given)
                 )
             }
+            Incident::MovesAgain(player) => format!("{player} moves again"),
             Incident::Said(text) => text.clone(),
         }
     }
@@ -269,7 +278,7 @@ impl Observer for Narrator<'_> {
                     )));
                 }
             }
-            Happening::PlaysAgain => self.add(Incident::Said(format!("{mover} moves again"))),
+            Happening::PlaysAgain => self.add(Incident::MovesAgain(mover)),
             Happening::Stopped => {
                 self.origin = rules.race.as_ref().map(|race| race.origin);
                 self.add(Incident::Said(format!("{mover} stops")));
@@ -287,6 +296,7 @@ impl Observer for Narrator<'_> {
                 )));
             }
             Happening::RoundOver { winner } => {
+                self.withdraw_extra_move();
                 self.origin = None;
                 let result = winner.map_or("is drawn".into(), |seat| format!("goes to {}", Player::at(seat)));
                 self.add(Incident::Said(format!("Round {} {result}", state.round)));

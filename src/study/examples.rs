@@ -28,6 +28,17 @@ pub struct Trial {
     pub fired: BTreeSet<OriginId>,
 }
 
+impl Trial {
+    /// Where and why `sower test` fails the example. One that is marked `known false` fails by holding.
+    pub fn fault(&self, example: &Example) -> Option<(Span, String)> {
+        match (example.known_false, &self.failure) {
+            (true, None) => Some((example.span, "it is marked `known false`, but it holds".to_owned())),
+            (true, Some(_)) => None,
+            (false, failure) => failure.clone(),
+        }
+    }
+}
+
 /// What the latest move did.
 #[derive(Default)]
 pub struct Witness {

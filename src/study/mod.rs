@@ -21,7 +21,7 @@ pub mod similar;
 pub mod simulate;
 pub mod snapshot;
 mod stand_in;
-mod standalone;
+pub mod standalone;
 pub mod symmetry;
 mod topics;
 

@@ -10,9 +10,16 @@ pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    watcher: Option<fn(&Progress)>,
 }
 
 impl Progress {
+    /// For a front end that has no thread to watch from. The study calls `watcher` whenever it asks whether to stop.
+    #[cfg(all(feature = "wasm", target_family = "wasm"))]
+    pub fn watched_by(watcher: fn(&Progress)) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
+    }
+
     /// Begins a stage of `total` steps.
     pub fn begin(&self, stage: &str, total: u64) {
         if let Ok(mut current) = self.stage.lock() {
@@ -38,6 +45,9 @@ impl Progress {
     }
 
     pub fn is_cancelled(&self) -> bool {
+        if let Some(watcher) = self.watcher {
+            watcher(self);
+        }
         self.cancelled.load(Relaxed)
     }
 }

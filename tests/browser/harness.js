@@ -1,15 +1,30 @@
-// Runs the real binary on a temporary folder, and opens its page in headless Chromium.
+// Runs each test as a user in a browser profile of its own, once against the server and once against the static folder.
+// A test also fails on any error in the browser's console. docs/testing.md lists the settings.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, extname, join } from "node:path";
+import { after, test } from "node:test";
 import { chromium } from "playwright-core";
+import { MEDIA_TYPES, PAGE_SOURCE, serverSite, staticSite } from "./sites.js";
+
+export const SMALL = 'game "Small"\nboard 2 x 3\nstart 2 each\nsow { direction anticlockwise }\ncapture <3>\n';
+export const MARKUP = "</script><script>window.ran = true</script><img src=x onerror='window.ran = true'>";
+export const MARKED_UP = `game "${MARKUP}"\nregion "${MARKUP}"\nsource book "${MARKUP}"\nextends "kalah"\n# ${MARKUP}\n`;
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+/** How long a test waits for anything, and for a study. */
+export const PATIENCE = Number(process.env.PATIENCE ?? 30) * 1000;
+export const STUDY_PATIENCE = { timeout: 6 * PATIENCE };
+
+const SITES = { server: serverSite, static: staticSite };
+/** The browser itself logs a request to a server that has stopped. */
+const UNREACHABLE = /net::ERR_(CONNECTION_\w+|EMPTY_RESPONSE)/;
+
+let launched;
+after(async () => (await launched)?.close());
 
 /** The first Chromium on the PATH, unless `CHROMIUM` names another. */
-export function launch() {
+function launch() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const candidates = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
@@ -17,32 +32,115 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** @param {Record<string, string>} files */
-export async function serve(files) {
-  const folder = mkdtempSync(join(tmpdir(), "sower-"));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const binary = process.env.SOWER ?? "target/debug/sower";
-  const server = spawn(binary, ["serve", folder, "--port", "0", "--no-open"]);
-  const [url] = await once(createInterface({ input: server.stdout }), "line");
-  const stop = () => {
-    server.kill();
-    rmSync(folder, { recursive: true });
+/**
+ * A new browser profile, with whatever its pages log as an error.
+ * @param {import("playwright-core").BrowserContextOptions} options
+ */
+export async function profile(options = {}) {
+  const browser = await (launched ??= launch());
+  const context = await browser.newContext({
+    viewport: { width: 1400, height: 900 },
+    reducedMotion: "reduce",
+    ...options,
+  });
+  const errors = [];
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  context.on("weberror", (failure) => errors.push(failure.error().stack ?? failure.error().message));
+  context.setDefaultTimeout(PATIENCE);
+  return { context, errors };
+}
+
+/** What a test does to a page, in the words of a user. */
+export function userOf(page, site) {
+  const settled = () =>
+    page.waitForFunction(
+      () => document.querySelector(".view:not([inert]) > *") && !document.querySelector("[aria-busy]"),
+    );
+  const place = (name) => page.locator(`[data-place="${name}" i]`);
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const sees = (selector, text, options) => page.locator(selector, { hasText: text }).first().waitFor(options);
+  /** Does something that leads to another view, and waits for that view. */
+  const leave = async (act) => {
+    await page.evaluate(() => document.querySelector(".view")?.setAttribute("data-left", ""));
+    await act();
+    await page.locator(".view:not([data-left])").waitFor({ state: "attached" });
+    await settled();
   };
-  const playable = () => JSON.parse(execFileSync(binary, ["list", "--json"])).filter((game) => game.playable);
-  return { folder, url, stop, playable };
+  const press = (name) => button(name).click().then(settled);
+  return {
+    page,
+    site,
+    place,
+    button,
+    settled,
+    sees,
+    leave,
+    press,
+    editor: page.getByLabel("Ruleset text"),
+    open: (route) => leave(() => page.goto(`${site.url}#${new URLSearchParams(route)}`)),
+    tab: (name) => leave(() => page.locator("nav").getByRole("link", { name, exact: true }).click()),
+    reload: () => page.reload().then(settled),
+    pick: (name) => place(name).click().then(settled),
+    seat: (name, player) => page.getByLabel(name, { exact: true }).selectOption(player).then(settled),
+    seeds: () => page.locator(".place").evaluateAll((places) => places.map((it) => Number(it.dataset.seeds))),
+    moves: () => page.locator(".log button").allTextContents(),
+    read: (name) => site.read(page, name),
+    /** Changes a file behind the page's back. A text of `null` deletes it. */
+    write: (name, text) => site.write(page, name, text),
+    upload: (label, name, contents) =>
+      page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) }),
+    /** Waits for the editor to hold this text. */
+    holds: (text) =>
+      page.waitForFunction((wanted) => document.querySelector(".sheet textarea")?.value === wanted, text),
+    /** Waits for a study to reach a state, such as `finished`. */
+    study: (kind, state) =>
+      page.locator(`[data-study="${kind}"][data-state="${state}"]`).waitFor({ state: "attached", ...STUDY_PATIENCE }),
+    async download(name, within = page) {
+      const click = within.getByRole("button", { name, exact: true }).click();
+      const [download] = await Promise.all([page.waitForEvent("download"), click]);
+      return readFileSync(await download.path(), "utf8");
+    },
+    async secondTab() {
+      return userOf(await page.context().newPage(), site);
+    },
+  };
+}
+
+/** Spares a rebuild after a change to a script or a style. */
+function servePageFromSource(context) {
+  return context.route(/\.(js|css)$/, (route) => {
+    const name = new URL(route.request().url()).pathname.replace(/^\/workbench/, "");
+    return route.fulfill({ contentType: MEDIA_TYPES[extname(name)], path: join(PAGE_SOURCE, name) });
+  });
 }
 
 /**
- * A page in a browser profile of its own, with whatever it logs as an error.
- * @param {import("playwright-core").Browser} browser
- * @param {import("playwright-core").BrowserContextOptions} options
+ * @param {string} name
+ * @param {(user: ReturnType<typeof userOf>) => Promise<void>} act
+ * @param {{files?: Record<string, string>, only?: "server" | "static", stopsServer?: boolean}} options With any of Playwright's.
  */
-export async function visit(browser, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, reducedMotion: "reduce", ...options });
-  /** @type {string[]} */
-  const errors = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
-  page.setDefaultTimeout(60_000);
-  return { page, errors };
+export function scenario(name, act, { files = { "small.sow": SMALL }, only, stopsServer, ...options } = {}) {
+  for (const [kind, serve] of Object.entries(SITES)) {
+    if ([only, process.env.SITE].some((wanted) => wanted && wanted !== kind)) continue;
+    test(`${name} (${kind})`, async () => {
+      const site = await serve(files);
+      const { context, errors } = await profile({ storageState: site.storageState, ...options });
+      try {
+        if (process.env.FROM_SOURCE) await servePageFromSource(context);
+        await act(userOf(await context.newPage(), site));
+        for (const page of context.pages()) assert.equal(await page.locator("#trouble").textContent(), "");
+        assert.deepEqual(
+          errors.filter((error) => !(stopsServer && UNREACHABLE.test(error))),
+          [],
+        );
+      } catch (failure) {
+        const shown = await context.pages()[0]?.locator(".notice:visible, .status, .caption").allInnerTexts();
+        console.log(`${name} (${kind}) failed while the page said:`, shown, errors);
+        throw failure;
+      } finally {
+        await context.close();
+        await site.close();
+      }
+    });
+  }
 }

@@ -11,13 +11,14 @@ mod retrograde;
 mod stages;
 mod table;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::measure::{score_lead, score_sign};
 use super::value::{LEAD, WIN, is_decisive};
 use super::{Prospect, Strategy};
+use crate::clock::Instant;
 use crate::engine::{Interpreter, Rules, Seat, Silent, State, Verdict};
 use crate::{Game, Outcome, OutcomeKind, Player, analysis};
 pub use moves::{MoveValue, each_move};
@@ -112,6 +113,8 @@ pub fn solve(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldSto
     let work = || find_value(game, aim, allowance, should_stop);
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work) {
         Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        // A browser has no threads, and the module's own stack is large enough.
+        Err(_) if cfg!(target_family = "wasm") => Ok(work()),
         Err(cause) => Err(format!("cannot start the solver: {cause}")),
     })
 }

@@ -1,7 +1,6 @@
 //! Solves the position after each legal move.
 
-use std::time::Instant;
-
+use crate::clock::Instant;
 use serde::Serialize;
 
 use super::{Aim, Allowance, Obstacle, ShouldStop, solve};

@@ -2,8 +2,8 @@
 
 use super::lists::{ITEM, words};
 use super::voice::Voice;
-use crate::Outcome;
-use crate::engine::{Condition, Effect, Event, OriginKind, Rules, State};
+use crate::engine::{Condition, Effect, Event, OriginId, OriginKind, Rules, State, Winner};
+use crate::{Outcome, analysis};
 
 pub fn outcome(rules: &Rules, state: &State) -> Option<String> {
     let (outcome, cause) = (Outcome::of(rules, state)?, state.outcome()?.cause);
@@ -25,5 +25,16 @@ pub fn outcome(rules: &Rules, state: &State) -> Option<String> {
         };
         if words(&clause) <= ITEM { clause } else { "one of the rules for ending it applied".into() }
     });
-    Some(Outcome { reason: reason.unwrap_or_else(|| outcome.reason.clone()), ..outcome }.to_string())
+    let scores = if explains_result(rules, &outcome, cause) { outcome.scores.clone() } else { Vec::new() };
+    Some(Outcome { reason: reason.unwrap_or_else(|| outcome.reason.clone()), scores, ..outcome }.to_string())
+}
+
+/// Whether the scores are worth giving. Where a rule names the winner, as in Bao, they may be only the seeds in reserve.
+fn explains_result(rules: &Rules, outcome: &Outcome, cause: OriginId) -> bool {
+    let Some(winner) = outcome.winner else { return true };
+    let names_winner = |effect: &Effect| effect.any(&|it| matches!(it, Effect::Win(_) | Effect::Lose(_)));
+    let mut causes = rules.events.iter().flatten().filter(|rule| rule.origin == cause);
+    let is_named = matches!(rules.winner, Winner::Seat(_)) || causes.any(|rule| rule.effects.iter().any(names_winner));
+    let leads = outcome.scores.iter().max() == outcome.scores.get(winner.index());
+    !is_named || (leads && !analysis::plays_from_stores(rules))
 }

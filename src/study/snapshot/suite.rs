@@ -136,8 +136,7 @@ impl Suite {
                     ruleset.compiled.rules.origin(origin).span.map(|span| unexercised.remove(&span));
                 }
             }
-            let unexpected = (example.span, "it is marked `known false`, but it holds".to_owned());
-            match if example.known_false { trial.failure.is_none().then_some(unexpected) } else { trial.failure } {
+            match trial.fault(example) {
                 None => self.examples_passed += 1,
                 Some((span, why)) => self.failed_examples.push(FailedExample {
                     title: example.title.clone(),

@@ -1,0 +1,142 @@
+// Playing by hand: the board, the kinds of move, and what is said of them.
+
+import assert from "node:assert/strict";
+import { SMALL, scenario } from "./harness.js";
+
+scenario("azigo: a hole, the reserve, a refusal and undo", async ({ page, open, pick, press, sees, seeds }) => {
+  await open({ view: "play", game: "azigo" });
+  await pick("A1");
+  assert.deepEqual((await seeds()).slice(0, 6), [1, 6, 6, 6, 6, 5]);
+  await sees(".line.used", "keep 1 unless single");
+  await pick("A2");
+  await sees(".refusal", "South's");
+  await page.getByRole("button", { name: "North's store" }).click();
+  await press("3");
+  assert.deepEqual((await seeds()).slice(-6), [5, 6, 6, 6, 10, 7]);
+  await press("Undo");
+  assert.deepEqual((await seeds()).slice(-2), [10, 10]);
+});
+
+scenario("bao: a hole and a direction, by keyboard alone", async ({ page, open, place, sees, seeds }) => {
+  await open({ view: "play", game: "bao" });
+  await place("A1").focus();
+  for (const key of ["ArrowUp", ...Array(5).fill("ArrowRight"), "Enter"]) await page.keyboard.press(key);
+  await sees(".chooser", "From B6");
+  await page.locator('[data-move="B6:ccw"]').press("Enter");
+  await sees(".status", "North to move");
+  // A seed from the store makes three, which run leftwards along the front row: B5, B4, B3.
+  assert.deepEqual((await seeds()).slice(8, 16), [0, 0, 1, 1, 7, 0, 2, 0]);
+  assert.deepEqual((await seeds()).slice(-2), [21, 22]);
+});
+
+scenario("a circular game is drawn round, and played", async ({ page, open, pick, seeds }) => {
+  await open({ view: "play", game: "sat-gol" });
+  const boxes = await page
+    .locator('[data-place^="A"] .hollow')
+    .evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  const mean = (key) => boxes.reduce((sum, box) => sum + box[key], 0) / boxes.length;
+  const radii = boxes.map(({ x, y }) => Math.hypot(x - mean("x"), y - mean("y")));
+  assert.ok(radii.length === 7 && Math.max(...radii) - Math.min(...radii) < 3);
+  const before = await seeds();
+  await pick("A1");
+  assert.notDeepEqual(await seeds(), before);
+  assert.equal(
+    (await seeds()).reduce((sum, count) => sum + count),
+    28,
+  );
+});
+
+scenario(
+  "a move is stepped seed by seed, and the line that acts lights up",
+  async ({ page, open, place, sees, seeds, settled }) => {
+    await open({ view: "play", game: "small.sow" });
+    await page.getByLabel("Pace").selectOption("step by step");
+    await place("A1").click();
+    await sees(".caption", "2 seeds lifted from A1");
+    const step = () => page.getByRole("button", { name: "Step", exact: true }).click();
+    await step();
+    await step();
+    assert.deepEqual(await seeds(), [0, 3, 2, 2, 2, 2, 0, 0]);
+    await sees(".line.lit", "direction anticlockwise");
+    await step();
+    await step();
+    await sees(".line.lit", "capture <3>");
+    await page.getByRole("button", { name: "Skip" }).click();
+    await settled();
+    assert.deepEqual(await seeds(), [0, 3, 0, 2, 2, 2, 3, 0]);
+  },
+  { reducedMotion: "no-preference" },
+);
+
+scenario(
+  "lots are drawn at a button, and by the computer itself",
+  async ({ open, pick, press, sees, moves, seat, button }) => {
+    await open({ view: "play", game: "lots.sow" });
+    await pick("A1");
+    await sees(".status", "Lots are to be drawn");
+    await pick("A2");
+    assert.deepEqual(await moves(), ["A1"]);
+    await press("Draw lots");
+    assert.match((await moves())[1], /^(heads|tails)$/);
+    assert.equal(await button("Draw lots").count(), 0);
+    await seat("North", "random");
+    await sees(".log li:nth-child(4)", /heads|tails/);
+    await sees(".status", "South to move");
+  },
+  {
+    files: { "lots.sow": `${SMALL}rule toss {\n  on move end\n  by lot\n  option heads { }\n  option tails { }\n}\n` },
+  },
+);
+
+scenario("a choice in mid-move, and a figure of all its laps", async ({ page, open, pick, press, sees, moves }) => {
+  await open({ view: "play", game: "bao", moves: "B7:ccw C4:cw B6:ccw C4:ccw" });
+  await pick("B2");
+  await sees(".status", "South to choose");
+  assert.deepEqual((await page.locator(".chooser button").allTextContents()).sort(), ["safari", "stop"]);
+  await press("safari");
+  await sees(".status", "North to move");
+  assert.deepEqual((await moves()).slice(-2), ["B2", "safari"]);
+  await press("Figure");
+  await page.getByLabel("Show").selectOption("laps");
+  const image = await page.locator('.proof img[src*="Lap"]').getAttribute("src");
+  const figure = decodeURIComponent(image);
+  for (const lap of [1, 2, 3, 4]) assert.ok(figure.includes(`Lap ${lap}:`), `lap ${lap}`);
+  // The laps are of 1, 2, 3 and 9 seeds. The first two begin off the board, so their first seeds have no arrow.
+  assert.equal(figure.match(/M-4 -5L5 0/g).length, 0 + 1 + 3 + 9);
+});
+
+scenario(
+  "a round ends, and closes the holes that cannot be filled",
+  async ({ page, open, pick, sees, place, moves }) => {
+    await open({ view: "play", game: "sungka", position: "1,0,0,0,0,0,0/0,0,0,0,0,0,0 67,30 south" });
+    await pick("A1");
+    await sees(".caption", "Round 1 goes to South");
+    assert.doesNotMatch(await page.locator(".caption").textContent(), /moves again/);
+    await sees(".notes", "round 2");
+    assert.equal(await page.locator(".place .closed").count(), 3);
+    assert.match(await place("B1").getAttribute("aria-label"), /closed/);
+    await pick("B1");
+    await sees(".refusal", "B1");
+    assert.deepEqual(await moves(), ["A1"]);
+  },
+);
+
+scenario("a win is given with its score only if the score decides it", async ({ page, open }) => {
+  const rows = "0,0,0,0,0,0,0,0/0,1,0,0,0,0,0,0/0,1,0,0,0,0,0,0/2,2,2,0,0,0,0,0";
+  await open({ view: "play", game: "bao", position: `${rows} 17,17 south`, moves: "B2" });
+  assert.match(await page.locator(".status").textContent(), /^South wins\. Play stopped/);
+  await open({ view: "play", game: "kalah", position: "0,0,0,0,0,1/1,0,0,0,0,0 24,22 south", moves: "A6" });
+  assert.match(await page.locator(".status").textContent(), /^South wins \(25-2\d\)/);
+  assert.doesNotMatch(await page.locator(".caption").textContent(), /moves again/);
+});
+
+scenario("a param that is refused stays in its field", async ({ page, open, leave, sees, seeds }) => {
+  await open({ view: "play", game: "kalah" });
+  const holes = page.getByLabel("holes", { exact: true });
+  const type = (number) => leave(() => holes.fill(number).then(() => holes.blur()));
+  await type("0");
+  await sees(".notice", "must be a whole number");
+  assert.equal(await holes.inputValue(), "0");
+  await type("3");
+  assert.equal((await seeds()).length, 8);
+});
