@@ -139,9 +139,9 @@ scenario("an example that fails is a mistake", async ({ page, open, editor, sees
 scenario("an example that needs the solver is checked", async ({ open, editor, sees }) => {
   const withBest = (move) => `extends "kalah:holes=2,seeds=2"\nexample "opening" { expect best ${move} }\n`;
   await open(EDITOR);
-  await editor.fill(withBest("A1"));
-  await sees(".diagnostics", "1 example holds");
   await editor.fill(withBest("A2"));
+  await sees(".diagnostics", "1 example holds");
+  await editor.fill(withBest("A1"));
   await sees(".diagnostics .error", "to be best");
 });
 

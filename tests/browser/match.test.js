@@ -97,7 +97,7 @@ scenario(
     await open(KALAH);
     await seat("North", "random");
     await upload("Record to load", "faulty.txt", '[Notation "sower"]\n1. A1 A2\n');
-    await sees(".notice.error", /first 1 move.*line 2 of faulty\.txt/);
+    await sees(".notice.error", /as far as move 1\. Line 2 of faulty\.txt/);
     await reload();
     await button("Let North play from here").waitFor();
     await sees(".notice.error", "faulty.txt");

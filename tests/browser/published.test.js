@@ -44,17 +44,20 @@ test("a published Azigo is small, and plays to a capture by touch on a phone", a
   const path = publish("azigo.html", "azigo");
   assert.ok(statSync(path).size < 5e6);
   const play = async ({ page, sees, place, settled, moves, reload }) => {
-    const ready = await page.evaluate(() => performance.now());
-    context.diagnostic(`${statSync(path).size} bytes, ready after ${Math.round(ready)} ms`);
+    // The best of three, since other tests share the machine.
+    const times = [];
+    while (times.push(await page.evaluate(() => Math.round(performance.now()))) < 3) await reload();
+    context.diagnostic(`${statSync(path).size} bytes, ready after ${times.join(", ")} ms`);
+    assert.ok(Math.min(...times) < 2000);
     await sees(".prose", /captures/);
     await sees("aside", "Murray");
     for (let turn = 0; !(await page.locator(".place.taken").count()); turn += 1) {
       assert.ok(turn < 60, "nothing was captured");
       const holes = await page.locator('.place.playable[data-place^="A"]').all();
       await (holes.at(-1) ?? place("store").first()).tap();
-      await sees(".log li:nth-child(" + (2 * turn + 1) + ")", /./);
+      await sees(`.log li:nth-child(${2 * turn + 1})`, /./);
       if (await page.locator(".place.taken").count()) break;
-      await sees(".log li:nth-child(" + (2 * turn + 2) + ")", /./).then(settled);
+      await sees(`.log li:nth-child(${2 * turn + 2})`, /./).then(settled);
     }
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     await sees(".status", /South to move|wins/);

@@ -17,6 +17,12 @@ function generator(seed) {
   };
 }
 
+/** Runs in the page. The click does not wait for the page to be ready, as a user's would not. */
+function clickAmong([selector, number]) {
+  const all = document.querySelectorAll(selector);
+  all[number % all.length]?.dispatchEvent(new MouseEvent("click"));
+}
+
 /** Runs in the page. The computer plays only North, so its turn must end, or wait at a button that says so. */
 function computerIsNotIdle() {
   const isSeated = document.querySelector('select[aria-label="North"]')?.value !== "person";
@@ -37,17 +43,13 @@ async function wander(first) {
   for (const user of users) await user.open({ view: "edit", game: "mine.sow" });
   const [games, taken] = [new Set(), []];
   let [user, text] = [first, START];
-  const clickOne = async (selector) => {
-    const all = await user.page.locator(selector).all();
-    // The click does not wait for the page to be ready, as a user's would not.
-    if (all.length) await all[below(all.length)].dispatchEvent("click");
-  };
+  const clickOne = (selector) => user.page.evaluate(clickAmong, [selector, below(1000)]);
   const toEditor = async () => (await user.editor.count()) || user.tab("Edit");
   const acts = {
     moves: async () => {
       for (let left = 1 + below(4); left > 0; left -= 1) await clickOne(below(3) ? ".place.playable" : ".place");
     },
-    control: () => clickOne('[aria-label="Game"] .controls > .joined button'),
+    control: () => clickOne(".steps button:not([hidden])"),
     step: () => clickOne(".log button"),
     prompt: () => clickOne(".chooser button"),
     seat: () => user.seat("North", ["person", "random", "easy"][below(3)]),

@@ -10,7 +10,7 @@ const findingsOn = (page) => page.locator(".finding").evaluateAll((all) => all.m
 /** Starts a simulation that would run for hours. */
 async function simulateLong({ page, open, study, press }, choices) {
   await open({ view: "audit", game: "kalah", choices });
-  await page.getByLabel("Games").selectOption("1000000");
+  await page.getByLabel("Games", { exact: true }).selectOption("1000000");
   for (const seat of ["South", "North"]) await page.getByLabel(seat, { exact: true }).selectOption("medium");
   await press("Simulate");
   await study("simulate", "running");
@@ -79,7 +79,7 @@ scenario(
 scenario("a simulation of two players is still there after another view and a reload", async (user) => {
   const { page, open, press, sees, tab, reload, editor } = user;
   await open({ view: "audit", game: "small.sow" });
-  await page.getByLabel("Games").selectOption("100");
+  await page.getByLabel("Games", { exact: true }).selectOption("100");
   await page.getByLabel("North", { exact: true }).selectOption("easy");
   await press("Simulate");
   await sees(".plots", /100 games.*South wins \(random\).*North wins \(easy\)/);

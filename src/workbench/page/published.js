@@ -55,7 +55,7 @@ async function show(index) {
     "div",
     { class: "titles" },
     html("h1", {}, title),
-    html("p", {}, factsOf(inspection).join(" · ")),
+    html("p", {}, [...factsOf(inspection), subject.choices].filter(Boolean).join(" · ")),
   );
   fill(main, [
     html("div", { class: "heading row spread" }, titles, games.length > 1 && gameChooser(index)),

@@ -25,8 +25,7 @@ export class History {
     this.log = html("ol", { class: "log" });
     const { match } = table;
     this.back = button("Back to the game before", () => match.state.previous && this.reopen(match.state.previous));
-    this.others = button("Earlier games", () => this.listEarlier());
-    this.buttons = html("div", { class: "row earlier" }, this.back, this.others);
+    this.others = button("Earlier games", () => this.listEarlier(), { class: "earlier" });
   }
 
   draw() {

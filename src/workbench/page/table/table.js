@@ -80,7 +80,8 @@ export class Table extends EventTarget {
       if (await this.playByHand(typed.value.trim())) typed.value = "";
     };
     const restart = button("New game", () => this.open({ ...this.match.game, position: "", moves: [] }));
-    const steps = html("div", { class: "joined" }, this.undo, this.redo, this.hint, restart);
+    const joined = html("div", { class: "joined" }, this.undo, this.redo, this.hint, restart);
+    const steps = html("div", { class: "row steps" }, joined, this.history.back);
     return html(
       "section",
       { class: "table", "aria-label": "Game" },
@@ -95,7 +96,7 @@ export class Table extends EventTarget {
           html("h2", {}, "Moves"),
           this.history.log,
           form(submit, { class: "row" }, field("Type a move", typed), html("button", {}, "Play")),
-          this.history.buttons,
+          this.history.others,
         ),
         html("section", {}, html("h2", {}, "Players"), this.seats, html("h2", {}, "This game"), this.tools),
       ),

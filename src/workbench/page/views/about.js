@@ -51,7 +51,8 @@ export async function about(workspace, into) {
   const uses = html("div");
   const of = (/** @type {string} */ wanted) => alternatives.filter(({ kind }) => kind === wanted).map(alternativeItem);
   const actions = [
-    !obstacle && html("a", { class: "button primary", href: address({ ...current(), view: "play", ...NO_LINE }) }, "Play"),
+    !obstacle &&
+      html("a", { class: "button primary", href: address({ ...current(), view: "play", ...NO_LINE }) }, "Play"),
     button("Start my own from this", () => startOwn(workspace)),
     !obstacle && button("Publish as a page", () => publish(workspace)),
   ];

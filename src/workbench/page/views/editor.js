@@ -24,7 +24,7 @@ export class Editor {
     this.diagnostics = html("ul", { id: "diagnostics", class: "diagnostics", "aria-live": "polite" });
     /** Gives up trying the examples of a text that has since changed. */
     this.trial = new AbortController();
-    this.discard = button("Discard", () => this.confirmDiscard());
+    this.discard = button("Discard", () => draft.isEdited && this.confirmDiscard());
     this.remover = button("Delete", () => this.confirmDelete());
     this.otherName = button("Save as", () => saveAs(workspace));
     this.saver = button("Save", () => this.save(), { class: "primary" });
@@ -143,7 +143,8 @@ export class Editor {
     const isSaved = !draft.isEdited && draft.stored;
     this.state.textContent = !isSaved ? "Not saved" : isOfCatalogue ? "From the catalogue" : "Saved";
     this.saver.textContent = isOfCatalogue ? "Save a copy" : "Save";
-    this.discard.hidden = !draft.isEdited;
+    // It keeps its room, or the first keystroke could wrap the bar and move the text.
+    this.discard.setAttribute("aria-disabled", String(!draft.isEdited));
     this.otherName.hidden = !draft.isFile;
     this.remover.hidden = !draft.isFile || greeting.folder !== null;
     const warnings = this.draftWarnings();

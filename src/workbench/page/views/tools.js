@@ -87,7 +87,8 @@ function openRecord(table, { position, moves, choices, trouble, other_rules }) {
     throw new Refusal(`nothing was loaded: ${trouble ?? "the file holds no moves"}`);
   }
   const remarks = [
-    trouble && `only the first ${counted(moves.length, "move")} could be loaded: ${trouble}`,
+    trouble && `the record was loaded only as far as move ${moves.length}`,
+    trouble,
     choices !== null &&
       `the record was saved under ${choices ? `\`${choices}\`` : "the defaults"}, which the board now uses`,
     other_rules,
