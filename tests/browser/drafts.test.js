@@ -126,6 +126,29 @@ scenario(
   { only: "server" },
 );
 
+scenario(
+  "a browser that keeps nothing says so, and loses nothing while the page is open",
+  async ({ page, open, editor, sees, tab, holds, study, pick, moves }) => {
+    await page.addInitScript(() => {
+      const get = () => {
+        throw new DOMException("storage is turned off", "SecurityError");
+      };
+      for (const name of ["localStorage", "sessionStorage", "indexedDB"]) Object.defineProperty(window, name, { get });
+      Object.defineProperty(navigator, "locks", { value: undefined });
+    });
+    await open(EDITOR);
+    await editor.fill(MINE);
+    await sees(".notice", "cannot keep unsaved text");
+    await pick("A1");
+    await tab("Audit");
+    await study("audit", "finished");
+    await tab("Edit");
+    await holds(MINE);
+    assert.deepEqual(await moves(), ["A1"]);
+  },
+  { only: "server" },
+);
+
 scenario("an example that fails is a mistake", async ({ page, open, editor, sees, leave, button }) => {
   await open({ ...EDITOR, moves: "A1" });
   await leave(() => button("Make an example").click());

@@ -53,6 +53,7 @@ async function wander(first) {
     step: () => clickOne(".log button"),
     prompt: () => clickOne(".chooser button"),
     seat: () => user.seat("North", ["person", "random", "easy"][below(3)]),
+    pace: () => user.page.getByLabel("Pace").selectOption(["instant", "instant", "quick"][below(3)]),
     view: async () => {
       await user.tab(["About", "Compare", "Audit"][below(3)]);
       await user.tab(["Play", "Edit"][below(2)]);

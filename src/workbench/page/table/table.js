@@ -351,7 +351,7 @@ export class Table extends EventTarget {
     try {
       // A moment to take in the board before the reply begins.
       await pause(this.playback.pace === "instant" ? 150 : 500);
-      const explain = () => say(`${name} is learning this game by playing itself, which it does only once…`);
+      const explain = () => say(`${name} is learning this game by playing itself. Its later moves will be quicker.`);
       if (turn === this.turn && !isLot) await this.computer.learn(subject, player, explain);
       if (!say(thinking)) return;
       const advice = await this.computer.think(subject, line, isLot ? "random" : player);
