@@ -1,7 +1,7 @@
 // The catalogue, and every game in it.
 
 import assert from "node:assert/strict";
-import { MARKED_UP, MARKUP, scenario } from "./harness.js";
+import { MARKED_UP, MARKUP, PATIENCE, scenario } from "./harness.js";
 import { command } from "./sites.js";
 
 scenario(
@@ -32,21 +32,40 @@ scenario(
   { files: { "tag.sow": MARKED_UP } },
 );
 
+/** Opens a game and makes a move. It runs in the page, as driving each step from outside takes minutes in all. */
+async function takeMove([game, patience]) {
+  const deadline = performance.now() + patience;
+  const found = async (selector) => {
+    for (;;) {
+      const element = document.querySelector(`main[data-game="${game}"] .view:not([inert]) :is(${selector})`);
+      if (element && !document.querySelector("[aria-busy]")) return element;
+      if (performance.now() > deadline) throw new Error(`${game} shows no ${selector}`);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+  };
+  /** Clicks whatever is on top of an element's middle, as a finger would. */
+  const tap = (element) => {
+    element.scrollIntoView({ block: "center", inline: "center" });
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const target = document.elementFromPoint(x + width / 2, y + height / 2);
+    target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  };
+  location.hash = `view=play&game=${game}`;
+  tap(await found(".place.playable, .chooser button"));
+  const option = document.querySelector(".chooser:has(> span) .option");
+  if (option) tap(option);
+  await found(".log [aria-current]");
+  return document.documentElement.scrollWidth <= innerWidth ? "played" : "too wide";
+}
+
 scenario(
   "every playable game of the catalogue draws and takes a move, at a phone's width",
-  async ({ page, open, sees }) => {
+  async ({ page, open }) => {
     await open({});
     const cards = page.locator('.card:not([data-game$=".sow"]):has(.board)');
     const games = await cards.evaluateAll((all) => all.map((it) => it.dataset.game));
     assert.equal(games.length, JSON.parse(command(["list", "--json"])).filter((game) => game.playable).length);
-    for (const game of games) {
-      await open({ view: "play", game });
-      await page.locator(".place.playable, .chooser button").first().click();
-      const option = page.locator(".chooser:has(> span) .option");
-      if (await option.count()) await option.first().click();
-      await sees(".log [aria-current]", /./);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${game} overflows`);
-    }
+    for (const game of games) assert.equal(await page.evaluate(takeMove, [game, PATIENCE]), "played", game);
   },
   { viewport: { width: 390, height: 844 } },
 );
