@@ -57,7 +57,7 @@ impl Strategy {
     }
 
     /// Learns the game now, if this player would do so before its first move. Returns `false` if it was stopped.
-    pub fn learn(&self, game: &Game, stop: Stop) -> bool {
+    pub(crate) fn learn(&self, game: &Game, stop: Stop) -> bool {
         let effort = self.training_moves(game.ruleset.players());
         effort.is_none_or(|effort| Evaluation::of(game.rules(), effort, stop).is_some())
     }

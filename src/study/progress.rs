@@ -16,7 +16,7 @@ pub struct Progress {
 impl Progress {
     /// For a front end that has no thread to watch from. The study calls `watcher` whenever it asks whether to stop.
     #[cfg(all(feature = "wasm", target_family = "wasm"))]
-    pub fn watched_by(watcher: fn(&Progress)) -> Self {
+    pub(crate) fn watched_by(watcher: fn(&Progress)) -> Self {
         Self { watcher: Some(watcher), ..Self::default() }
     }
 
