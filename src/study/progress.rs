@@ -20,9 +20,16 @@ pub struct Progress {
     total: AtomicU64,
     cancelled: AtomicBool,
     warning: OnceLock<String>,
+    watcher: Option<fn(&Progress)>,
 }
 
 impl Progress {
+    /// For a front end that has no thread to watch from. The study calls `watcher` whenever it asks whether to stop.
+    #[cfg(all(feature = "wasm", target_family = "wasm"))]
+    pub(crate) fn watched_by(watcher: fn(&Progress)) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
+    }
+
     /// Begins a stage of `total` steps.
     pub(crate) fn begin(&self, stage: &str, total: u64) {
         if let Ok(mut current) = self.stage.lock() {
@@ -58,6 +65,9 @@ impl Progress {
 
     /// Whether it has been asked to stop.
     pub fn is_cancelled(&self) -> bool {
+        if let Some(watcher) = self.watcher {
+            watcher(self);
+        }
         self.cancelled.load(Relaxed)
     }
 }
