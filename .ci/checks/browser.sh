@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Builds the static workbench, lints and type-checks the page, and uses it in headless Chromium: served, static and published.
+# Builds the static workbench, lints and type-checks the page, and uses it in headless Chromium and Firefox: served, static and published.
 set -euo pipefail
 
 missing=()
 command -v chromium >/dev/null || missing+=(chromium fonts-liberation)
+command -v firefox-esr >/dev/null || command -v firefox >/dev/null || missing+=(firefox-esr)
 command -v npm >/dev/null || missing+=(npm)
 if ((${#missing[@]})); then
   as_root=()
@@ -11,7 +12,7 @@ if ((${#missing[@]})); then
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "${missing[@]}"
 fi
-[[ -d tests/browser/node_modules ]] || npm ci --prefix tests/browser --no-audit --no-fund
+npm ls --prefix tests/browser >/dev/null 2>&1 || npm ci --prefix tests/browser --no-audit --no-fund
 
 # The static workbench needs Rust's WebAssembly target. Where rustup has none, conda-forge's Rust is used for that build.
 if [[ -z ${WASM_TOOLCHAIN:-} && ! -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]; then

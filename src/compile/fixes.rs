@@ -37,7 +37,7 @@ impl Library for Document {
 
 impl Document {
     /// The same file, were this its text.
-    pub(super) fn retyped(&self, text: String, library: &dyn Library) -> Self {
+    pub fn retyped(&self, text: String, library: &dyn Library) -> Self {
         let mut source = Source::new(&self.sources.0[0].name, text);
         source.path.clone_from(&self.sources.0[0].path);
         Document::read(source, library)

@@ -15,6 +15,7 @@ use crate::lower::{self, Definition, Lowered};
 use crate::resolve::{self, Alternative, Answer, Document, Question, Resolved, Selection, Standing};
 use crate::syntax::{self, Keyword, Node, says};
 use crate::{limits, text};
+pub use fixes::edited;
 
 /// A document under one set of choices.
 #[derive(Debug)]

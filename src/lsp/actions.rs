@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::questions;
 use super::workspace::OpenFile;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::authoring::edits;
+use crate::diagnostic::{Diagnostic, Fix, Span};
 
 /// The one kind of code action that the server has.
 pub const QUICK_FIX: &str = "quickfix";
@@ -37,17 +38,11 @@ fn fixes(file: &OpenFile, selected: Range) -> Vec<Value> {
     let lines = selected.start.line as usize + 1..=selected.end.line as usize + 1;
     let mut fixes = Vec::new();
     for diagnostic in file.check().iter().filter(|it| it.span().file == 0 && lines.contains(&it.line())) {
-        let mut offered: Vec<_> =
-            diagnostic.replacements().map(|text| (diagnostic.replaced(source, text), text)).collect();
-        let (is_spelling, fix) = (!offered.is_empty(), diagnostic.0.fix.as_ref());
-        offered.extend(fix.filter(|_| !is_spelling).map(|fix| (fix.span, &fix.text)));
-        for (span, text) in offered {
-            let is_preferred =
-                if is_spelling { diagnostic.0.rivals.is_empty() } else { fix.is_some_and(|fix| fix.is_sure) };
-            let mut fix = quick_fix(file, format!("Change to `{text}`"), span, text.clone());
+        for Fix { span, text, is_sure } in edits::fixes(source, diagnostic) {
+            let mut fix = quick_fix(file, format!("Change to `{text}`"), span, text);
             fix["diagnostics"] = json!([file.describe(diagnostic)]);
             if file.editor().takes_preferred_actions {
-                fix["isPreferred"] = is_preferred.into();
+                fix["isPreferred"] = is_sure.into();
             }
             fixes.push(fix);
         }

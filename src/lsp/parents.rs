@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::complete::item;
 use super::workspace::{OpenFile, resolve};
 use crate::Ruleset;
+use crate::authoring::completion::{QUOTES, typed_parent};
 use crate::diagnostic::Span;
 
 /// The protocol's numbers for kinds of item.
@@ -15,16 +16,9 @@ const MODULE: u8 = 9;
 const FILE: u8 = 17;
 const FOLDER: u8 = 19;
 
-const QUOTES: [char; 3] = ['"', '“', '”'];
-
 /// `None` if the cursor is not in the text of an `extends`.
 pub fn complete(file: &OpenFile, cursor: usize) -> Option<Value> {
-    let source = file.source();
-    let (before, typed) = source.text[source.line_start(source.line_of(cursor))..cursor].rsplit_once(QUOTES)?;
-    let keyword = before.rsplit([';', '\u{FEFF}']).next()?.trim();
-    if !keyword.eq_ignore_ascii_case("extends") || is_in_comment_or_text(before) {
-        return None;
-    }
+    let typed = typed_parent(file.source(), cursor)?;
     let (folder, name) = typed.split_at(typed.rfind(['/', '\\']).map_or(0, |at| at + 1));
     let mut offered = Vec::new();
     // What follows a colon is a choice, and no name.
@@ -37,11 +31,6 @@ pub fn complete(file: &OpenFile, cursor: usize) -> Option<Value> {
     }
     let replaced = file.range(Span::new(0, cursor - name.len(), cursor));
     Some(offered.iter().enumerate().map(|(rank, (kind, label))| item(label, *kind, rank, replaced)).collect())
-}
-
-/// Whether the start of a line leaves a comment or a text open.
-fn is_in_comment_or_text(start: &str) -> bool {
-    start.matches(QUOTES).count() % 2 == 1 || start.split(QUOTES).step_by(2).any(|code| code.contains('#'))
 }
 
 /// The other rulesets in a folder, saved or not, and its subfolders, which end in `/`.

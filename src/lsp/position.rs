@@ -55,8 +55,3 @@ impl Encoding {
         source.line_start(line) + reached.map_or(text.len(), |(at, _)| at)
     }
 }
-
-/// Whether a cursor is in a span or at either end of it.
-pub fn touches(span: Span, offset: usize) -> bool {
-    (span.start as usize..=span.end as usize).contains(&offset)
-}

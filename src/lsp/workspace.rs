@@ -155,11 +155,6 @@ impl<'a> OpenFile<'a> {
         &self.document.files[0].nodes
     }
 
-    /// The same file, were this its text.
-    pub fn retyped(&self, text: &str) -> OpenFile<'a> {
-        self.workspace.read(&self.uri, text)
-    }
-
     pub fn check(&self) -> Vec<Diagnostic> {
         self.document.check(&[]).unwrap_or_default()
     }

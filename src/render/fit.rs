@@ -18,7 +18,7 @@ pub fn report(report: &FitReport, ruleset: &Ruleset, all: bool) -> Document {
         report.candidates.iter().zip(1..).map(|(it, number)| candidate(it, number)).collect();
     if report.candidates.iter().any(|candidate| !candidate.lines.is_empty()) {
         let advice = "Where the file has a block of the same name, put the lines inside it. `--write FILE.sow` saves the first candidate as a whole file.";
-        candidates.push(Block::Aside(advice.into()));
+        candidates.push(Block::Hint(advice.into()));
     }
     document.section(if fits { "Candidates" } else { "The nearest rules" }, candidates);
     if !report.settled.is_empty() {
@@ -171,7 +171,7 @@ fn extent(report: &FitReport, all: bool) -> Vec<Block> {
     let lines = if all {
         Block::List(search.space.iter().map(item).collect())
     } else {
-        Block::Aside("`--all` lists the lines.".into())
+        Block::Hint("`--all` lists the lines.".into())
     };
     vec![Block::Paragraph(text), lines]
 }

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::board::is_for_readers;
 use crate::engine::{
-    Board, Builtin, Direction, Happening, Observer, OriginId, Per, Place, RegisterId, RegisterKind, Rules, Seat, State,
+    Board, Builtin, Direction, Happening, Interpreter, Lifetime, Observer, OriginId, Per, Place, RegisterId,
+    RegisterKind, Rules, Seat, State,
 };
 use crate::notation::{place_name, position};
 use crate::text::{counted, listed};
@@ -11,10 +13,12 @@ use crate::{Player, Ruleset};
 
 /// Of a long move, this many sentences are kept from its beginning and as many from its end.
 const INCIDENTS_AT_EACH_END: usize = 12;
+const BRIEF_INCIDENTS_AT_EACH_END: usize = 4;
 
 /// An observer that describes a move in English. Play the move with it, then call [`Narrator::finish`].
 pub struct Narrator<'r> {
     rules: &'r Rules,
+    is_brief: bool,
     first: Vec<(Incident, Option<OriginId>)>,
     last: VecDeque<(Incident, Option<OriginId>)>,
     left_out: u64,
@@ -35,6 +39,8 @@ enum Incident {
         seeds: i32,
         direction: Direction,
         end: Option<Place>,
+        /// In a brief account, the laps that followed it with nothing between.
+        further: u64,
     },
     /// In a race, lifting and dropping are told apart, as the others' seeds fall between them.
     RaceLift {
@@ -76,10 +82,30 @@ pub fn direction_in_words(direction: Direction) -> &'static str {
     if direction == Direction::Clockwise { "clockwise" } else { "anticlockwise" }
 }
 
+/// `Round 2 goes to South (68-30)`, from the position at [`Happening::RoundOver`].
+pub fn round_in_words(rules: &Rules, state: &State, winner: Option<Seat>) -> String {
+    let result = winner.map_or("is drawn".into(), |seat| format!("goes to {}", Player::at(seat)));
+    let mut interpreter = Interpreter::new(rules);
+    let scores: Vec<i32> = rules.board.all_seats().map(|seat| interpreter.score(state, seat)).collect();
+    // The round's own counters and marks have been cleared by now, so a score that may read them cannot be told.
+    let is_known = rules.scores_own_store()
+        || rules.registers.iter().all(|register| register.lasts == Lifetime::Match || register.builtin.is_some());
+    let explains = winner.is_none_or(|seat| scores.iter().max() == scores.get(seat.index()));
+    match is_known && explains && scores.iter().any(|&score| score != 0) {
+        true => format!(
+            "Round {} {result} ({})",
+            state.round,
+            scores.iter().map(i32::to_string).collect::<Vec<_>>().join("-")
+        ),
+        false => format!("Round {} {result}", state.round),
+    }
+}
+
 impl<'r> Narrator<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         Self {
             rules,
+            is_brief: false,
             first: Vec::new(),
             last: VecDeque::new(),
             left_out: 0,
@@ -88,6 +114,11 @@ impl<'r> Narrator<'r> {
             can_join: false,
             untold: BTreeMap::new(),
         }
+    }
+
+    /// For a caption. It tells a run of laps as one sentence, and leaves out what only the rules keep track of.
+    pub fn brief(rules: &'r Rules) -> Self {
+        Self { is_brief: true, ..Self::new(rules) }
     }
 
     /// One sentence for each incident, with the middle of a long move left out. Given the `ruleset`, each
@@ -111,10 +142,11 @@ impl<'r> Narrator<'r> {
 
     fn add(&mut self, incident: Incident) {
         self.can_join = true;
-        if self.first.len() < INCIDENTS_AT_EACH_END && self.last.is_empty() {
+        let kept = if self.is_brief { BRIEF_INCIDENTS_AT_EACH_END } else { INCIDENTS_AT_EACH_END };
+        if self.first.len() < kept && self.last.is_empty() {
             return self.first.push((incident, self.origin));
         }
-        if self.last.len() == INCIDENTS_AT_EACH_END {
+        if self.last.len() == kept {
             self.last.pop_front();
             self.left_out += 1;
         }
@@ -180,7 +212,7 @@ impl<'r> Narrator<'r> {
         let holes = |holes: &[Place]| self.places(holes.iter().copied().map(Some));
         let name = |mark| &self.rules.register(mark).name;
         match incident {
-            Incident::Lap { mover, from, seeds, direction, end } => {
+            Incident::Lap { mover, from, seeds, direction, end, further } => {
                 let from = if from.is_empty() { String::new() } else { format!(" from {}", holes(from)) };
                 let way = if self.rules.leaves_tracks() {
                     String::new()
@@ -188,7 +220,8 @@ impl<'r> Narrator<'r> {
                     format!(" {}", direction_in_words(*direction))
                 };
                 let end = end.map_or(String::new(), |end| format!(", to {}", place_in_words(&self.rules.board, end)));
-                format!("{} sows {}{from}{way}{end}", Player::at(*mover), counted(seeds, "seed"))
+                let more = if *further > 0 { format!(", and {}", counted(further, "more lap")) } else { String::new() };
+                format!("{} sows {}{from}{way}{more}{end}", Player::at(*mover), counted(seeds, "seed"))
             }
             Incident::RaceLift { mover, from, seeds } => {
                 let from = if from.is_empty() { String::new() } else { format!(" from {}", holes(from)) };
@@ -246,7 +279,12 @@ impl Observer for Narrator<'_> {
             Happening::Dropped(place) if state.race(rules).is_some() => self.drop_in_race(place, state),
             Happening::Lap { seeds, direction } => {
                 let from = std::mem::take(&mut self.lifted);
-                self.add(Incident::Lap { mover: state.mover, from, seeds, direction, end: None });
+                let is_brief = self.is_brief;
+                let latest = self.newest_first().next();
+                match latest {
+                    Some(Incident::Lap { further, .. }) if is_brief => *further += 1,
+                    _ => self.add(Incident::Lap { mover: state.mover, from, seeds, direction, end: None, further: 0 }),
+                }
             }
             Happening::Dropped(place) => {
                 if let Some(Incident::Lap { end, .. }) =
@@ -266,10 +304,11 @@ impl Observer for Narrator<'_> {
             Happening::Set { register, .. } => {
                 // A register that is reset every turn is only a rule's working value, and is not mentioned.
                 let register = rules.register(register);
-                if register.lasts > crate::engine::Lifetime::Turn
+                if register.lasts > Lifetime::Turn
                     && register.per != Per::Hole
                     && register.kind != RegisterKind::Mark
                     && register.is_shown()
+                    && (!self.is_brief || is_for_readers(rules, register))
                 {
                     self.add(Incident::Said(format!(
                         "`{}` is now {}",
@@ -298,8 +337,7 @@ impl Observer for Narrator<'_> {
             Happening::RoundOver { winner } => {
                 self.withdraw_extra_move();
                 self.origin = None;
-                let result = winner.map_or("is drawn".into(), |seat| format!("goes to {}", Player::at(seat)));
-                self.add(Incident::Said(format!("Round {} {result}", state.round)));
+                self.add(Incident::Said(round_in_words(rules, state, winner)));
             }
         }
     }

@@ -137,7 +137,7 @@ fn lines(sign: char, statements: &[String]) -> String {
 }
 
 /// The games that a change bears on, and their cases.
-fn extent(group: &[&Change]) -> String {
+pub fn extent(group: &[&Change]) -> String {
     let more = (group.len() > LISTED).then(|| format!("{} more", group.len() - LISTED));
     let games = listed(group.iter().take(LISTED).map(|change| change.game.clone()).chain(more), "and");
     let cases = match group.iter().map(|change| change.cases).sum::<usize>() {

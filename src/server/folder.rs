@@ -1,10 +1,11 @@
-//! The one folder whose rulesets the workbench may read and write. Every path passes through here.
+//! The one folder whose rulesets and snapshots the workbench may read and write. Every path passes through here.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::diagnostic::Source;
+use crate::study::snapshot::suite::SNAPSHOT_BYTES;
 use crate::text::quoted;
 use crate::workbench::paths::is_ruleset;
 use crate::workbench::{Greeting, Reply, Storage};
@@ -39,6 +40,15 @@ impl Folder {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where a file is or would be, with the links among its folders followed. It is refused if that is outside.
+    fn in_real_folder(&self, path: &str) -> Reply<PathBuf> {
+        let whole = self.root.join(path);
+        let folder = whole.parent().and_then(|folder| folder.canonicalize().ok());
+        let (folder, name) = (folder.filter(|folder| folder.starts_with(&self.root)).zip(whole.file_name()))
+            .ok_or_else(|| format!("the workbench's folder has no folder to hold {}", quoted(path)))?;
+        Ok(folder.join(name))
     }
 
     /// The real path of a ruleset, once every link is followed. One outside the folder is taken to be missing.
@@ -86,11 +96,7 @@ impl Storage for Folder {
     }
 
     fn create(&self, path: &str, text: &str) -> Reply<()> {
-        let whole = self.root.join(path);
-        let folder = whole.parent().and_then(|folder| folder.canonicalize().ok());
-        let (folder, name) = (folder.filter(|folder| folder.starts_with(&self.root)).zip(whole.file_name()))
-            .ok_or_else(|| format!("the workbench's folder has no folder to hold {}", quoted(path)))?;
-        Ok(files::create(&folder.join(name), text)?)
+        Ok(files::create(&self.in_real_folder(path)?, text)?)
     }
 
     fn replace(&self, path: &str, rewrite: &dyn Fn(&Source) -> Reply<String>) -> Reply<()> {
@@ -98,6 +104,33 @@ impl Storage for Folder {
         let real = self.existing(path).ok_or_else(|| format!("{} is no longer in the folder", quoted(path)))?;
         let mut destination = files::Destination::new(&real, [])?;
         Ok(destination.write(rewrite(&files::read(&real, limits::FILE_BYTES)?)?)?)
+    }
+
+    fn read_snapshot(&self, path: &str) -> Reply<Option<Source>> {
+        let real = self.in_real_folder(path)?;
+        match real.symlink_metadata() {
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            // A link could lead out of the folder, or to another kind of file.
+            Ok(found) if !found.is_file() => Err(format!("{} is not a plain file", quoted(path)).into()),
+            _ => {
+                let mut source = files::read(&real, SNAPSHOT_BYTES)?;
+                source.name = path.into();
+                Ok(Some(source))
+            }
+        }
+    }
+
+    fn write_snapshot(&self, path: &str, read: Option<&str>, text: &str) -> Reply<()> {
+        let _saving = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+        let check = || match self.read_snapshot(path)?.is_some_and(|now| Some(now.text.as_str()) != read) {
+            true => Reply::Err(format!("{} has been changed elsewhere since it was read", quoted(path)).into()),
+            false => Ok(()),
+        };
+        // The first check keeps links away from the destination, which itself notices any change after the second.
+        check()?;
+        let mut destination = files::Destination::new(&self.in_real_folder(path)?, [])?;
+        check()?;
+        Ok(destination.write(text)?)
     }
 
     fn module(&self) -> Reply<String> {

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::characters::{self, Character, Kind, OTHER};
-use super::sameness;
 use super::symmetry::Symmetry;
+use super::{Progress, sameness};
 use crate::Ruleset;
 
 /// This much weight, half of it differing, is added to every comparison. So games of which little is known are not
@@ -88,6 +88,12 @@ impl Tally {
 
 /// Each of the `others` comes with what to call it.
 pub fn rank(game: &Ruleset, others: &[(String, Ruleset)]) -> SimilarReport {
+    rank_watched(game, others, &Progress::default())
+}
+
+/// As [`rank`]. If it is stopped, it ranks the games that it has come to.
+pub fn rank_watched(game: &Ruleset, others: &[(String, Ruleset)], progress: &Progress) -> SimilarReport {
+    progress.begin("comparing the games", others.len() as u64);
     let ours = characters::of(game);
     let relative = |(name, other): &(String, Ruleset)| {
         let theirs = characters::of(other);
@@ -110,7 +116,8 @@ pub fn rank(game: &Ruleset, others: &[(String, Ruleset)]) -> SimilarReport {
             mirrored: same.is_some_and(|symmetry| symmetry != Symmetry::Same),
         }
     };
-    let mut games: Vec<Relative> = others.par_iter().with_max_len(1).map(relative).collect();
+    let wanted = others.par_iter().with_max_len(1).filter(|_| !progress.is_cancelled());
+    let mut games: Vec<Relative> = wanted.map(relative).inspect(|_| progress.advance(1)).collect();
     games.sort_by(|one, other| one.distance.total_cmp(&other.distance));
     SimilarReport { game: game.name(), games, caution: CAUTION }
 }

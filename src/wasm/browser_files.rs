@@ -1,4 +1,4 @@
-//! The rulesets that the user keeps in the browser. A worker cannot reach them, so each message brings them all.
+//! The rulesets and snapshots that the user keeps in the browser. A worker cannot reach them, so each message brings those that it may need.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::diagnostic::Source;
 use crate::text::quoted;
-use crate::workbench::{Greeting, Reply, Storage};
+use crate::workbench::{Greeting, Reply, Storage, paths};
 
 #[derive(Deserialize)]
 pub struct BrowserFiles {
@@ -32,7 +32,7 @@ impl Storage for BrowserFiles {
     }
 
     fn list(&self) -> Vec<String> {
-        self.files.keys().cloned().collect()
+        self.files.keys().filter(|path| paths::is_ruleset(path.as_ref())).cloned().collect()
     }
 
     fn read(&self, path: &str) -> Reply<Option<Source>> {
@@ -50,6 +50,16 @@ impl Storage for BrowserFiles {
     fn replace(&self, path: &str, rewrite: &dyn Fn(&Source) -> Reply<String>) -> Reply<()> {
         let old = self.read(path)?.ok_or_else(|| format!("{} is no longer in this browser", quoted(path)))?;
         self.written.borrow_mut().insert(path.into(), rewrite(&old)?);
+        Ok(())
+    }
+
+    fn read_snapshot(&self, path: &str) -> Reply<Option<Source>> {
+        self.read(path)
+    }
+
+    /// The page checks that no other tab has changed it.
+    fn write_snapshot(&self, path: &str, _: Option<&str>, text: &str) -> Reply<()> {
+        self.written.borrow_mut().insert(path.into(), text.into());
         Ok(())
     }
 

@@ -61,7 +61,7 @@ fn facts(aspect: Aspect, first: &Game, second: &Game) -> Vec<[String; 3]> {
         Some(worded.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty()).unwrap_or("none".into())
     };
     let mut facts = match aspect {
-        Aspect::Board => vec![fact("The board", &|game| super::cards::shape(&game.rules().board, true))],
+        Aspect::Board => vec![fact("The board", &|game| super::cards::shape(&game.rules().board))],
         Aspect::Seeds => {
             let seeds = board
                 .all_places()

@@ -1,10 +1,12 @@
-//! Figures, examples and records of the game on the board.
+//! Figures, examples and records of the game on the board, and the sheet of its rules.
 
 use serde::{Deserialize, Serialize};
 
 use super::subject::{LineOfPlay, Subject};
 use super::{Reply, Workbench};
 use crate::record;
+use crate::render::document::Form;
+use crate::render::prose::{self, Audience};
 use crate::render::svg::Figure;
 use crate::study::examples;
 use crate::text::{counted, quoted};
@@ -25,6 +27,12 @@ pub fn figure(bench: &Workbench, Drawing { line, laps }: &Drawing) -> Reply<Stri
         Figure::position(game.rules(), &game.state)
     };
     Ok(figure.document())
+}
+
+/// The rules as a page to print and play from, as `sower explain --sheet --html` writes it.
+pub fn sheet(bench: &Workbench, subject: &Subject) -> Reply<String> {
+    let ruleset = subject.ruleset(bench)?;
+    Ok(prose::rule_book(&ruleset, Audience::Player).write(Form::Html, &ruleset))
 }
 
 pub fn example(bench: &Workbench, line: &LineOfPlay) -> Reply<String> {

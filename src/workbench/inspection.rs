@@ -1,19 +1,22 @@
 //! What the compiler makes of a ruleset's text, however broken it is.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::editing::TextEdit;
 use super::storage::fingerprint;
 use super::subject::Subject;
 use super::{Reply, Workbench};
-use crate::authoring::highlight;
+use crate::authoring::{edits, highlight};
 use crate::diagnostic::Source;
 use crate::render::prose;
 use crate::resolve::{self, About, Alternative, Document, Selection};
 use crate::study::examples;
 use crate::study::mechanics::{self, MECHANICS};
-use crate::{Diagnostic, Error, Ruleset, limits};
+use crate::syntax::{Evidence, Node};
+use crate::{Diagnostic, Error, Game, Ruleset, limits};
 
 /// When some choices are wrong, so many are tried one by one to find those that are not.
 const CHOICES_TRIED: usize = 32;
@@ -23,7 +26,7 @@ pub struct Inspection {
     #[serde(flatten)]
     about: About,
     files: Vec<HighlightedFile>,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<ShownDiagnostic>,
     alternatives: Vec<Alternative>,
     /// Changes when the text of any of its files does.
     digest: String,
@@ -34,6 +37,25 @@ pub struct Inspection {
     obstacle: Option<String>,
 }
 
+#[derive(Serialize)]
+struct ShownDiagnostic {
+    #[serde(flatten)]
+    diagnostic: Diagnostic,
+    /// There are none for a mistake in a parent.
+    fixes: Vec<TextEdit>,
+}
+
+/// An evidence tag, and the lines that it covers.
+#[derive(Serialize)]
+struct TaggedLines {
+    first: usize,
+    last: usize,
+    /// Its source's place in the list of sources. `None` for the editor.
+    cited: Option<usize>,
+    #[serde(flatten)]
+    evidence: Evidence,
+}
+
 /// A file's lines, each as runs of text with their classes.
 #[derive(Serialize)]
 struct HighlightedFile {
@@ -41,6 +63,8 @@ struct HighlightedFile {
     /// It is one of the user's files, and not a game of the catalogue.
     own: bool,
     lines: Vec<Vec<(&'static str, String)>>,
+    /// A block's tag comes before those inside it.
+    tags: Vec<TaggedLines>,
 }
 
 pub fn inspect(bench: &Workbench, subject: &Subject) -> Reply<Inspection> {
@@ -55,12 +79,23 @@ pub fn inspect(bench: &Workbench, subject: &Subject) -> Reply<Inspection> {
         }
         Err(error) => Some(error.to_string()),
     };
+    let with_fixes = |diagnostic: Diagnostic| {
+        let source = &document.sources.0[0];
+        let fixes = if diagnostic.span().file == 0 { edits::fixes(source, &diagnostic) } else { Vec::new() };
+        ShownDiagnostic { fixes: fixes.into_iter().map(|fix| TextEdit::of(source, fix)).collect(), diagnostic }
+    };
     let mut about = document.about.clone();
     about.title.get_or_insert_with(|| subject.game.clone());
     Ok(Inspection {
         about,
-        files: document.sources.0.iter().map(|source| listing(source)).collect(),
-        diagnostics,
+        files: document
+            .sources
+            .0
+            .iter()
+            .zip(&document.files)
+            .map(|(source, file)| listing(source, tags(&document, &file.nodes)))
+            .collect(),
+        diagnostics: diagnostics.into_iter().map(with_fixes).collect(),
         digest: fingerprint(document.sources.0.iter().map(|source| source.text.as_str())),
         compiles: ruleset.is_ok(),
         seats: ruleset.as_ref().map_or(0, Ruleset::players),
@@ -98,6 +133,27 @@ struct FailedExample {
     title: String,
     line: usize,
     why: String,
+    /// Its play as far as it got, unless its position could not be set up.
+    game: Option<ExampleGame>,
+}
+
+#[derive(Serialize)]
+struct ExampleGame {
+    choices: String,
+    position: String,
+    moves: Vec<String>,
+}
+
+impl ExampleGame {
+    fn of(game: &Game) -> Self {
+        let position = game.first_position();
+        let is_usual = Game::new(&game.ruleset).is_ok_and(|start| start.position() == position);
+        Self {
+            choices: game.ruleset.selections.iter().map(Selection::to_string).collect::<Vec<_>>().join(","),
+            position: if is_usual { String::new() } else { position },
+            moves: game.played().map(str::to_owned).collect(),
+        }
+    }
 }
 
 /// Plays the file's examples as `sower test` does: each under its own choices, whatever the subject's are.
@@ -110,19 +166,40 @@ pub fn try_examples(bench: &Workbench, subject: &Subject) -> Reply<TriedExamples
             continue;
         }
         let ruleset = if example.under.is_empty() { plain.clone() } else { plain.under(example.under.clone())? };
-        match examples::run(&ruleset, example).fault(example) {
+        let trial = examples::run(&ruleset, example);
+        match trial.fault(example) {
             None => tried.passed += 1,
             Some((span, why)) => tried.failures.push(FailedExample {
                 title: example.title.clone(),
                 line: document.sources.line(span),
                 why,
+                game: trial.game.as_ref().map(ExampleGame::of),
             }),
         }
     }
     Ok(tried)
 }
 
-fn listing(source: &Source) -> HighlightedFile {
+fn tags(document: &Document, nodes: &[Node]) -> Vec<TaggedLines> {
+    let (mut tags, mut seen) = (Vec::new(), HashSet::new());
+    let mut note = |node: &Node| {
+        // The lines of a block share its tag.
+        let is_new = node.tag.as_ref().is_some_and(|tag| seen.insert(tag.span));
+        let Some(evidence) = node.evidence().filter(|_| is_new).cloned() else { return };
+        let (source, about) = (document.sources.file(node.span), &document.about);
+        let cited = about.cited(&evidence.source, node.span.file).map(|cited| cited.span);
+        tags.push(TaggedLines {
+            first: source.line_of(node.extent.start as usize),
+            last: source.line_of(node.extent.end.saturating_sub(1).max(node.extent.start) as usize),
+            cited: about.sources.iter().position(|source| Some(source.span) == cited),
+            evidence,
+        });
+    };
+    nodes.iter().for_each(|node| node.walk(&mut note));
+    tags
+}
+
+fn listing(source: &Source, tags: Vec<TaggedLines>) -> HighlightedFile {
     let mut runs = highlight(&source.text).into_iter().peekable();
     let lines = (1..=source.line_count().min(2 * limits::STATEMENTS)).map(|line| {
         let (mut at, mut tokens) = (source.line_start(line), Vec::new());
@@ -135,7 +212,7 @@ fn listing(source: &Source) -> HighlightedFile {
         let filled = tokens.into_iter().filter(|(_, run)| !run.is_empty());
         filled.map(|(class, run)| (class, source.text[run].to_owned())).collect()
     });
-    HighlightedFile { name: source.name.clone(), own: source.path.is_some(), lines: lines.collect() }
+    HighlightedFile { name: source.name.clone(), own: source.path.is_some(), lines: lines.collect(), tags }
 }
 
 #[derive(Serialize)]

@@ -5,15 +5,19 @@
 //! and a line of play, which is played afresh. The requests are private to the page, and
 //! `page/types.js` describes their replies.
 
+mod answers;
 mod cards;
+mod choices;
 mod contrast;
 mod copies;
+mod editing;
 mod exports;
 mod inspection;
 pub mod page;
 pub mod paths;
 pub mod publish;
 mod requests;
+mod snapshots;
 mod storage;
 mod studies;
 mod subject;

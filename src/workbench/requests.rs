@@ -6,7 +6,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Reply, Workbench, cards, contrast, copies, exports, inspection, publish, studies, table, uploads};
+use super::{
+    Reply, Workbench, answers, cards, contrast, copies, editing, exports, inspection, publish, snapshots, studies,
+    table, uploads,
+};
 
 #[derive(Deserialize)]
 struct EmptyRequest {}
@@ -34,6 +37,7 @@ impl Workbench<'_> {
         match name {
             "greet" => self.with(request, |bench, EmptyRequest {}| Ok(bench.storage.greeting())),
             "catalogue" => self.with(request, |bench, EmptyRequest {}| Ok(cards::all(bench))),
+            "pictures" => self.with(request, cards::pictures),
             "read" => self.with(request, |bench, ReadRequest { game }| bench.stored(game)),
             "save" => self
                 .with(request, |bench, SaveRequest { game, text, version }| bench.save(game, text, version.as_deref())),
@@ -43,12 +47,16 @@ impl Workbench<'_> {
             "publish" => self.with(request, publish::answer),
             "inspect" => self.with(request, inspection::inspect),
             "try-examples" => self.with(request, inspection::try_examples),
+            "complete" => self.with(request, editing::complete),
+            "write-answer" => self.with(request, answers::write),
             "explain" => self.with(request, inspection::explain),
             "play" => self.with(request, table::play),
             "read-position" => self.with(request, table::read_position),
             "learn" => self.with(request, table::learn),
             "think" => self.with(request, table::think),
             "contrast" => self.with(request, contrast::first_difference),
+            "quick-diff" => self.with(request, studies::quick_diff),
+            "sheet" => self.with(request, exports::sheet),
             "figure" => self.with(request, exports::figure),
             "example" => self.with(request, exports::example),
             "write-record" => self.with(request, exports::write_record),
@@ -58,6 +66,14 @@ impl Workbench<'_> {
             "audit" => self.with(request, studies::audit),
             "simulate" => self.with(request, studies::simulate),
             "diff" => self.with(request, studies::diff),
+            "fit" => self.with(request, studies::fit),
+            "collate" => self.with(request, studies::collate),
+            "similar" => self.with(request, studies::similar),
+            "balance" => self.with(request, studies::balance),
+            "read-snapshot" => self.with(request, snapshots::read),
+            "review-snapshot" => self.with(request, snapshots::review),
+            "accept-snapshot" => self.with(request, snapshots::accept),
+            "import-snapshot" => self.with(request, snapshots::import),
             _ => Err("there is no such request; reload the page".into()),
         }
     }

@@ -10,7 +10,7 @@ use crate::resolve::{Document, Library};
 use crate::text::quoted;
 use crate::{catalogue, limits};
 
-/// A folder on disk, or the browser's own storage. Every path has passed [`paths::checked`].
+/// A folder on disk, or the browser's own storage. Every ruleset's path has passed [`paths::checked`].
 pub trait Storage {
     fn greeting(&self) -> Greeting;
 
@@ -25,6 +25,12 @@ pub trait Storage {
 
     /// Replaces a file by what `rewrite` makes of it, with no other change in between.
     fn replace(&self, path: &str, rewrite: &dyn Fn(&Source) -> Reply<String>) -> Reply<()>;
+
+    /// The snapshot at a path that ends in `.snap`, beside a ruleset that has been read. `None` if there is none.
+    fn read_snapshot(&self, path: &str) -> Reply<Option<Source>>;
+
+    /// Writes that snapshot, if it still holds the text that was read, or is still missing.
+    fn write_snapshot(&self, path: &str, read: Option<&str>, text: &str) -> Reply<()>;
 
     /// Sower as WebAssembly, for a published page: gzipped, then in base 64.
     fn module(&self) -> Reply<String>;

@@ -7,13 +7,19 @@ use serde_json::Value;
 
 use super::subject::{LineOfPlay, Subject, TextFile, TwoRulesets};
 use super::{Reply, Workbench, table};
+use crate::library::studies::within;
 use crate::players::Strategy;
-use crate::render::audit::{self as render, Detail};
-use crate::render::document::Form;
-use crate::study::{audit, diff, simulate};
+use crate::render::audit::Detail;
+use crate::render::document::{Document, Form};
+use crate::study::collate::{self, WITNESSES};
+use crate::study::{audit, balance, diff, fit, similar, simulate};
+use crate::{Game, Ruleset, catalogue, render};
 
 const GAMES: u64 = 1_000_000;
 const MOVES: u64 = 2_000;
+const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=10.0;
+/// A search that is short enough to run at each pause in typing.
+const QUICK_SEARCH: diff::Limits = diff::Limits { positions: 2_000, moves: 30_000, max_moves: 500, seed: 0 };
 
 #[derive(Deserialize)]
 pub struct AuditRequest {
@@ -29,6 +35,8 @@ pub struct AuditReply {
     report: Value,
     /// The page that `sower audit --html` writes.
     appendix: String,
+    /// The same with `--field-sheet`.
+    field_sheet: String,
 }
 
 pub fn audit(bench: &Workbench, AuditRequest { subject, records }: &AuditRequest) -> Reply<AuditReply> {
@@ -45,7 +53,11 @@ pub fn audit(bench: &Workbench, AuditRequest { subject, records }: &AuditRequest
             report["findings"][at]["answers"][number]["replaces"] = answer.replaces.into();
         }
     }
-    Ok(AuditReply { report, appendix: render::report(&found, &ruleset, Detail::Appendix).write(Form::Html, &ruleset) })
+    Ok(AuditReply {
+        report,
+        appendix: render::audit::report(&found, &ruleset, Detail::Appendix).write(Form::Html, &ruleset),
+        field_sheet: render::audit::field_sheet(&found, &ruleset).write(Form::Html, &ruleset),
+    })
 }
 
 #[derive(Deserialize)]
@@ -71,7 +83,99 @@ pub fn simulate(bench: &Workbench, request: &SimulateRequest) -> Reply<impl Seri
     Ok(simulate::run(&start, &settings, bench.progress))
 }
 
-pub fn diff(bench: &Workbench, TwoRulesets { line, other }: &TwoRulesets) -> Reply<impl Serialize + use<>> {
+pub fn diff(bench: &Workbench, rulesets: &TwoRulesets) -> Reply<diff::Comparison> {
+    search(bench, rulesets, &diff::Limits::THOROUGH)
+}
+
+pub fn quick_diff(bench: &Workbench, rulesets: &TwoRulesets) -> Reply<diff::Comparison> {
+    search(bench, rulesets, &QUICK_SEARCH)
+}
+
+fn search(
+    bench: &Workbench,
+    TwoRulesets { line, other }: &TwoRulesets,
+    limits: &diff::Limits,
+) -> Reply<diff::Comparison> {
     let (first, second) = (line.start(bench)?, other.start(bench, &line.position)?);
-    Ok(diff::search(&first, &second, &diff::Limits::THOROUGH, bench.progress))
+    Ok(diff::search(&first, &second, limits, bench.progress))
+}
+
+/// A study that the page shows in the command's own words.
+#[derive(Serialize)]
+pub struct WrittenStudy<Report> {
+    /// As `--json` has it.
+    report: Report,
+    /// HTML to put in the page.
+    embedded: String,
+    /// The page that `--html` writes.
+    page: String,
+}
+
+impl<Report> WrittenStudy<Report> {
+    /// `document` is told whether it is for a page of its own.
+    fn new(report: Report, ruleset: &Ruleset, document: impl Fn(&Report, bool) -> Document) -> Self {
+        let embedded = document(&report, false).write(Form::Embedded, ruleset);
+        Self { embedded, page: document(&report, true).write(Form::Html, ruleset), report }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct EffortRequest {
+    subject: Subject,
+    effort: f64,
+    #[serde(default)]
+    records: Vec<TextFile>,
+}
+
+pub fn fit(bench: &Workbench, request: &EffortRequest) -> Reply<impl Serialize + use<>> {
+    let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, EFFORTS)?);
+    let records: Vec<_> = request.records.iter().map(|file| Arc::new(file.source())).collect();
+    let found = fit::run(&ruleset, &records, effort, bench.progress)?;
+    Ok(WrittenStudy::new(found, &ruleset, |found, is_whole| render::fit::report(found, &ruleset, is_whole)))
+}
+
+pub fn balance(bench: &Workbench, request: &EffortRequest) -> Reply<WrittenStudy<balance::Balance>> {
+    let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, EFFORTS)?);
+    let found =
+        balance::run(&Game::new(&ruleset)?, &balance::Settings { effort, ..Default::default() }, bench.progress);
+    Ok(WrittenStudy::new(found, &ruleset, |found, _| render::balance::report(ruleset.title(), found)))
+}
+
+#[derive(Deserialize)]
+pub struct CollateRequest {
+    subjects: Vec<Subject>,
+}
+
+pub fn collate(bench: &Workbench, request: &CollateRequest) -> Reply<WrittenStudy<collate::Collation>> {
+    if !(2..=WITNESSES).contains(&request.subjects.len()) {
+        return Err(format!("a collation is of 2 to {WITNESSES} accounts").into());
+    }
+    let named = |subject: &Subject| match subject.ruleset(bench) {
+        Ok(ruleset) => Ok((ruleset.argument(), ruleset)),
+        Err(why) => Err(format!("{} cannot be read: {}", crate::text::quoted(&subject.game), why.0).into()),
+    };
+    let games = request.subjects.iter().map(named).collect::<Reply<Vec<_>>>()?;
+    let found = collate::run(&games, bench.progress);
+    Ok(WrittenStudy::new(found, &games[0].1, |found, _| render::collation::report(found)))
+}
+
+#[derive(Deserialize)]
+pub struct SimilarRequest {
+    subject: Subject,
+}
+
+/// Ranks the catalogue, and those of the user's saved rulesets that have no mistakes.
+pub fn similar(bench: &Workbench, SimilarRequest { subject }: &SimilarRequest) -> Reply<similar::SimilarReport> {
+    let ruleset = subject.ruleset(bench)?;
+    let mut names: Vec<String> = catalogue::entries().into_iter().map(|entry| entry.0.into()).collect();
+    names.extend(bench.storage.list());
+    bench.progress.begin("reading the games", names.len() as u64);
+    let load = |game: String| {
+        bench.progress.advance(1);
+        Some((game.clone(), Subject { game, ..Subject::default() }.ruleset(bench).ok()?))
+    };
+    let mut others: Vec<(String, Ruleset)> =
+        names.into_iter().take_while(|_| !bench.progress.is_cancelled()).filter_map(load).collect();
+    others.retain(|(name, _)| *name != subject.game || !ruleset.selections.is_empty());
+    Ok(similar::rank_watched(&ruleset, &others, bench.progress))
 }

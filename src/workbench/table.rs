@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::choices::{self, Prompt, RoundWatcher};
 use super::subject::{LineOfPlay, Subject};
 use super::trace::{Animation, Animator, BoardContents, LineRange};
 use super::{Reply, Workbench};
-use crate::engine::{Happening, Observer, Place, Silent, Stage, State};
-use crate::notation::{moves, position, seat_word};
+use crate::engine::{Event, Happening, Observer, Place, Stage, State};
+use crate::notation::{kinds, moves, position, seat_word};
 use crate::players::Strategy;
 use crate::random::Random;
 use crate::render::narration::{Narrator, direction_in_words};
@@ -23,6 +24,9 @@ const PLAYERS: [(&str, &str); 5] = [
     ("expert", "expert:time=4s"),
 ];
 
+/// The most lots that are drawn at once.
+const LOTS: usize = 500;
+
 #[derive(Deserialize)]
 pub struct PlayRequest {
     #[serde(flatten)]
@@ -37,6 +41,8 @@ pub struct PlayReply {
     rows: usize,
     columns: usize,
     seats: Vec<SeatName>,
+    /// The special kinds of seed.
+    kinds: Vec<String>,
     view: ShownPosition,
     log: Vec<LoggedMove>,
     /// Why the move after those of the log cannot be played.
@@ -57,6 +63,10 @@ struct LoggedMove {
     player: usize,
     /// What the move did, in English. It is empty for all but the last move.
     story: String,
+    /// The result of the round that it ended.
+    round: Option<String>,
+    /// How the lot fell, if it was one.
+    lot: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +78,11 @@ struct ShownPosition {
     player: usize,
     over: bool,
     chance: bool,
+    prompt: Option<Prompt>,
+    /// The seeds that the player has still to lay out.
+    to_lay_out: i32,
+    /// The hole that the next seed is due in, if the choice comes just before it falls.
+    due: Option<usize>,
     position: String,
     moves: Vec<OfferedMove>,
     /// The rule that ended the game, or that waits for a choice.
@@ -84,13 +99,14 @@ struct OfferedMove {
     seeds: u16,
 }
 
-/// Two observers of one move.
-struct Both<'r>(Narrator<'r>, Animator<'r>);
+/// The observers of the last move.
+struct Audience<'r>(Narrator<'r>, Animator<'r>, RoundWatcher<'r>);
 
-impl Observer for Both<'_> {
+impl Observer for Audience<'_> {
     fn see(&mut self, happening: Happening, state: &State) {
         self.0.see(happening, state);
         self.1.see(happening, state);
+        self.2.see(happening, state);
     }
 }
 
@@ -98,27 +114,31 @@ pub fn play(bench: &Workbench, PlayRequest { line, across }: &PlayRequest) -> Re
     let mut game = line.start(bench)?;
     let compiled = game.ruleset.compiled.clone();
     let (rules, board) = (&compiled.rules, &compiled.rules.board);
-    let (mut log, mut refusal, mut trace) = (Vec::new(), None, None);
+    let (mut log, mut refusal, mut trace, mut hand) = (Vec::new(), None, None, None);
     for (ply, name) in line.moves_within_limits(bench).enumerate() {
-        let (player, mut story) = (game.player().index(), String::new());
-        match moves::find(&game.ruleset, &game.state, &game.legal, name?) {
-            Ok(index) if ply + 1 == line.moves.len() => {
-                let mut both = Both(Narrator::new(rules), Animator::new(&compiled, &game.state));
-                game.play_nth(index, &mut both);
-                if game.state.outcome().is_some() {
-                    both.0.withdraw_extra_move();
-                }
-                let sentences = both.0.finish(None).into_iter().map(|sentence| sentence + ".");
-                story = sentences.collect::<Vec<_>>().join(" ").replace("….", "…");
-                trace = Some(both.1.trace);
-            }
-            Ok(index) => game.play_nth(index, &mut Silent),
+        let index = match moves::find(&game.ruleset, &game.state, &game.legal, name?) {
+            Ok(index) => index,
             Err(why) => {
                 refusal = Some(why);
                 break;
             }
+        };
+        let (player, lot, mut story) = (game.player().index(), choices::lot_in_words(&game, index), String::new());
+        let mut rounds = RoundWatcher { rules, result: None };
+        if ply + 1 == line.moves.len() {
+            let mut audience = Audience(Narrator::brief(rules), Animator::new(&compiled, &game.state), rounds);
+            game.play_nth(index, &mut audience);
+            if game.state.outcome().is_some() {
+                audience.0.withdraw_extra_move();
+            }
+            let sentences = audience.0.finish(None).into_iter().map(|sentence| sentence + ".");
+            story = sentences.collect::<Vec<_>>().join(" ").replace("….", "…");
+            (trace, hand, rounds) = (Some(audience.1.trace), audience.1.hand, audience.2);
+        } else {
+            game.play_nth(index, &mut rounds);
         }
-        log.extend(game.played.last().map(|played| LoggedMove { name: played.name.clone(), player, story }));
+        let name = game.played().next_back().unwrap_or_default().to_owned();
+        log.push(LoggedMove { name, player, story, round: rounds.result, lot });
     }
     let seats = board.all_seats().map(|seat| SeatName { name: Player::at(seat).to_string(), word: seat_word(seat) });
     Ok(PlayReply {
@@ -126,14 +146,16 @@ pub fn play(bench: &Workbench, PlayRequest { line, across }: &PlayRequest) -> Re
         rows: board.rows,
         columns: board.columns,
         seats: seats.collect(),
-        view: view(&game),
+        kinds: rules.kinds.iter().map(kinds::label).collect(),
+        view: view(&game, hand),
         log,
         refusal,
         trace,
     })
 }
 
-fn view(game: &Game) -> ShownPosition {
+/// `hand` is where the last move left the hand, if it moved it.
+fn view(game: &Game, hand: Option<Place>) -> ShownPosition {
     let (rules, state) = (game.rules(), &game.state);
     let offer = |(name, legal): (String, &crate::engine::Move)| {
         let way = direction_in_words(legal.direction);
@@ -148,8 +170,16 @@ fn view(game: &Game) -> ShownPosition {
         Stage::Choice { event, rule, .. } => Some(rules.on(event)[rule as usize].origin),
         Stage::Move | Stage::Pass => None,
     };
+    // Before a drop, the rules are already at the next hole, which may be at the board's other end.
+    let is_before_drop = matches!(state.stage, Stage::Choice { event: Event::BeforeDrop, .. });
+    let due = state.cursor.here.some().filter(|_| is_before_drop).map(Place::index);
+    let mut scene = BoardContents::of(rules, state);
+    scene.here = hand.filter(|_| is_before_drop).map(Place::index).or(scene.here);
     ShownPosition {
-        scene: BoardContents::of(rules, state),
+        scene,
+        due,
+        prompt: choices::prompt(game),
+        to_lay_out: state.to_lay_out(rules),
         status: scene::status(rules, state),
         notes: scene::notes(rules, state),
         player: game.player().index(),
@@ -204,6 +234,8 @@ pub struct Think {
 #[derive(Serialize)]
 pub struct Advice {
     name: String,
+    /// Where seeds are laid out by lot, the lots for the rest of them.
+    further: Vec<String>,
     /// For a hint, what the move is worth.
     reason: String,
 }
@@ -213,14 +245,27 @@ pub(super) fn strategy(player: &str) -> Reply<Strategy> {
     Ok(known.1.parse::<Strategy>()?)
 }
 
+/// Plays the lot at `first` if it lays out a seed, and gives lots for the seeds that follow it.
+fn further_lots(game: &mut Game, first: usize, random: &mut Random) -> Vec<String> {
+    let (mut index, start) = (first, game.played.len());
+    while game.is_chance() && game.state.to_lay_out(game.rules()) > 0 && game.played.len() < start + LOTS {
+        game.play_nth(index, &mut crate::engine::Silent);
+        index = random.below(game.legal.len().max(1));
+    }
+    game.played().skip(start + 1).map(str::to_owned).collect()
+}
+
 pub fn think(bench: &Workbench, Think { line, player, seed }: &Think) -> Reply<Advice> {
-    let game = line.end(bench)?;
+    let (mut game, mut random) = (line.end(bench)?, Random::new(*seed, 0));
     let advice = if player == "hint" {
         let best = strategy("hard")?.values(&game).into_iter().max_by_key(|value| value.rank);
-        best.map(|best| Advice { reason: best.to_string(), name: best.name })
+        best.map(|best| Advice { reason: best.to_string(), name: best.name, further: Vec::new() })
     } else {
-        let chosen = strategy(player)?.choose(&game, &mut Random::new(*seed, 0));
-        chosen.map(|index| Advice { name: game.moves()[index].to_string(), reason: String::new() })
+        let chosen = strategy(player)?.choose(&game, &mut random);
+        chosen.map(|index| {
+            let (name, further) = (game.moves()[index].to_string(), further_lots(&mut game, index, &mut random));
+            Advice { name, further, reason: String::new() }
+        })
     };
     advice.ok_or("the game is over".into())
 }

@@ -5,8 +5,9 @@ use serde::Serialize;
 use crate::Player;
 use crate::compile::Compiled;
 use crate::diagnostic::Span;
-use crate::engine::{Happening, Observer, OriginId, Place, Rules, Seat, State};
-use crate::render::narration::{direction_in_words, place_in_words};
+use crate::engine::{Hand, Happening, Observer, OriginId, Place, Rules, Seat, State};
+use crate::notation::kinds;
+use crate::render::narration::{direction_in_words, place_in_words, round_in_words};
 use crate::render::svg::scene::{self, Badge};
 use crate::syntax::Keyword;
 use crate::text::counted;
@@ -20,16 +21,53 @@ const DETAILS: usize = 50_000;
 #[derive(Serialize)]
 pub struct BoardContents {
     seeds: Vec<i32>,
-    badges: Vec<Badge>,
+    badges: Vec<ShownBadge>,
     hand: i32,
-    here: Option<usize>,
+    pub here: Option<usize>,
+    racers: Vec<Racer>,
+}
+
+/// How one place differs from a plain one.
+#[derive(Serialize)]
+struct ShownBadge {
+    #[serde(flatten)]
+    badge: Badge,
+    /// How many of its seeds are of each special kind. The badge's marks do not repeat them.
+    special: Vec<i32>,
+}
+
+fn badges(rules: &Rules, state: &State) -> Vec<ShownBadge> {
+    let stores = rules.board.all_places().skip(rules.board.holes()).filter(|_| !rules.kinds.is_empty());
+    let stores = stores.map(|store| Badge { place: store.index(), closed: false, marks: Vec::new(), owner: None });
+    let shown = |mut badge: Badge| {
+        let place = Some(Place::new(badge.place));
+        let seeds = kinds::in_place(rules, state, place);
+        badge.marks.retain(|mark| !seeds.contains(mark));
+        ShownBadge { badge, special: rules.kinds.iter().map(|kind| state.of_kind(rules, kind, place)).collect() }
+    };
+    scene::badges(rules, state).into_iter().chain(stores).map(shown).collect()
+}
+
+/// A hand that holds seeds in a race.
+#[derive(Serialize)]
+struct Racer {
+    seat: usize,
+    seeds: i32,
+    place: usize,
+}
+
+fn racers(rules: &Rules, state: &State) -> Vec<Racer> {
+    let own = state.race(rules).map(|_| Hand { seat: state.mover, seeds: state.cursor.hand, here: state.cursor.here });
+    let racer = |Hand { seat, seeds, here }| Some(Racer { seat: seat.index(), seeds, place: here.some()?.index() });
+    state.other_hands(rules).into_iter().chain(own).filter(|hand| hand.seeds > 0).filter_map(racer).collect()
 }
 
 impl BoardContents {
     pub fn of(rules: &Rules, state: &State) -> Self {
         Self {
             seeds: state.places(rules).to_vec(),
-            badges: scene::badges(rules, state),
+            badges: badges(rules, state),
+            racers: racers(rules, state),
             hand: state.cursor.hand,
             here: state.cursor.here.some().map(Place::index),
         }
@@ -65,7 +103,8 @@ struct Keyframe {
     hand: i32,
     /// Places with their new counts.
     changes: Vec<(usize, i32)>,
-    badges: Option<Vec<Badge>>,
+    badges: Option<Vec<ShownBadge>>,
+    racers: Vec<Racer>,
     lines: Option<LineRange>,
 }
 
@@ -79,6 +118,8 @@ pub struct Animation {
 pub struct Animator<'c> {
     compiled: &'c Compiled,
     pub trace: Animation,
+    /// Where the hand last lifted or dropped a seed.
+    pub hand: Option<Place>,
     seeds: Vec<i32>,
     details: usize,
     /// The rule that is acting.
@@ -96,6 +137,7 @@ impl<'c> Animator<'c> {
         Self {
             compiled,
             trace: Animation { before, frames: Vec::new(), cut: false },
+            hand: None,
             seeds,
             details: 0,
             origin: None,
@@ -103,7 +145,7 @@ impl<'c> Animator<'c> {
         }
     }
 
-    fn word(&self, happening: Happening) -> String {
+    fn word(&self, happening: Happening, state: &State) -> String {
         let board = &self.compiled.rules.board;
         let name = |place: Place| place_in_words(board, place);
         let seat = |seat: Option<Seat>| seat.map_or("nobody".into(), |seat| Player::at(seat).to_string());
@@ -130,7 +172,7 @@ impl<'c> Animator<'c> {
             Happening::SidesSwapped => "The players change sides.".into(),
             Happening::Passed => "The player passes.".into(),
             Happening::Endless { .. } => "The move would go on for ever.".into(),
-            Happening::RoundOver { winner } => format!("The round is won by {}.", seat(winner)),
+            Happening::RoundOver { winner } => round_in_words(&self.compiled.rules, state, winner) + ".",
             Happening::Rule(_) => String::new(),
         }
     }
@@ -138,6 +180,9 @@ impl<'c> Animator<'c> {
 
 impl Observer for Animator<'_> {
     fn see(&mut self, happening: Happening, state: &State) {
+        if let Happening::Lifted { place, .. } | Happening::Dropped(place) = happening {
+            self.hand = Some(place);
+        }
         self.trace.cut |= self.trace.frames.len() >= FRAMES || self.details >= DETAILS;
         let (kind, from, to) = match happening {
             _ if self.trace.cut => return,
@@ -155,14 +200,15 @@ impl Observer for Animator<'_> {
         let changes: Vec<_> =
             seeds.iter().copied().enumerate().filter(|&(place, now)| self.seeds[place] != now).collect();
         self.seeds.copy_from_slice(seeds);
-        let badges = (kind == "note" || !rules.kinds.is_empty()).then(|| scene::badges(rules, state));
-        self.details += changes.len() + badges.as_ref().map_or(0, Vec::len);
+        let badges = (kind == "note" || !rules.kinds.is_empty()).then(|| badges(rules, state));
+        self.details += changes.len() + badges.as_ref().map_or(0, Vec::len) * rules.kinds.len().max(1);
         let lines = match kind {
             "lap" | "drop" => self.sowing,
             _ => self.origin.and_then(|origin| LineRange::of(self.compiled, origin)),
         };
         let racer = state.race(rules).map_or(String::new(), |_| format!("{}: ", Player::at(state.mover)));
-        let (text, from, to) = (racer + &self.word(happening), from.map(Place::index), to.map(Place::index));
-        self.trace.frames.push(Keyframe { kind, text, from, to, hand: state.cursor.hand, changes, badges, lines });
+        let (text, from, to) = (racer + &self.word(happening, state), from.map(Place::index), to.map(Place::index));
+        let (hand, racers) = (state.cursor.hand, racers(rules, state));
+        self.trace.frames.push(Keyframe { kind, text, from, to, hand, changes, badges, racers, lines });
     }
 }

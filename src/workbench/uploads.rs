@@ -20,7 +20,7 @@ pub struct Upload {
 }
 
 impl Upload {
-    fn source(&self) -> Source {
+    pub(super) fn source(&self) -> Source {
         encoding::decode(self.name.as_str(), &self.bytes)
     }
 }

@@ -1,7 +1,8 @@
 // The catalogue, and every game in it.
 
 import assert from "node:assert/strict";
-import { MARKED_UP, MARKUP, PATIENCE, scenario } from "./harness.js";
+import { MARKED_UP, MARKUP, PATIENCE, STUDY_PATIENCE, scenario } from "./harness.js";
+import { SMALL } from "./samples.js";
 import { command } from "./sites.js";
 
 scenario(
@@ -19,17 +20,59 @@ scenario(
   },
 );
 
+scenario("the catalogue is searched and browsed by place, date, board and family", async ({ page, open, tab }) => {
+  const shown = () =>
+    page.locator('.card:not([data-game$=".sow"])').evaluateAll((all) => all.map((it) => it.dataset.game));
+  const listed = (...flags) => JSON.parse(command(["list", "--json", ...flags])).map(({ name }) => name);
+  await open({});
+  await page.locator('.card[data-game="abalalae"] .board').waitFor();
+  const searches = {
+    "four row": ["--rows", "4"],
+    "4x8": ["--rows", "4", "--columns", "8"],
+    Cardinall: ["--source", "cardinall"],
+  };
+  for (const [words, flags] of Object.entries(searches)) {
+    await page.getByLabel("Find").fill(words);
+    assert.deepEqual(await shown(), listed(...flags), words);
+  }
+  await page.getByLabel("Find").fill("");
+  await page.getByLabel("Place").selectOption("Eritrea");
+  await page.getByLabel("Board", { exact: true }).selectOption("3 rows");
+  await page.getByLabel("Date", { exact: true }).selectOption("1950 to 1974");
+  const eritrean = listed("--region", "eritrea", "--rows", "3", "--date", "1950..1974");
+  assert.ok(eritrean.length > 1);
+  await open({ view: "about", game: "wari" });
+  await tab("Catalogue");
+  assert.deepEqual(await shown(), eritrean);
+  for (const name of ["Place", "Board", "Date"]) await page.getByLabel(name, { exact: true }).selectOption("");
+  const shelves = {
+    Place: ["Ghana", "wari"],
+    Date: ["1925 to 1949", "wari"],
+    Board: ["2 × 20", "azigo"],
+    Family: ["Sowing into stores", "kalah"],
+  };
+  for (const [grouping, [name, game]] of Object.entries(shelves)) {
+    await page.getByLabel("Arrange by").selectOption(grouping);
+    const shelf = page.locator(".shelves section", { has: page.locator(`h2:text-is("${name}")`) });
+    assert.equal(await shelf.locator(`[data-game="${game}"]`).count(), 1, grouping);
+    assert.equal(new Set(await shown()).size, listed().length);
+  }
+});
+
 scenario(
   "a title that is a script tag stays text",
   async ({ page, open, sees }) => {
-    for (const view of ["", "about", "play", "edit", "compare"]) {
+    for (const view of ["", "about", "play", "edit", "sources", "compare"]) {
       await open(view ? { view, game: "tag.sow" } : {});
       await sees("h1, h3", MARKUP);
       assert.equal(await page.locator("main script, main img").count(), 0);
     }
+    await open({ view: "collate", game: "tag.sow", other: "<script>.sow" });
+    await sees(".document", "<script>.sow", STUDY_PATIENCE);
+    assert.equal(await page.locator("main script, main img").count(), 0);
     assert.equal(await page.evaluate(() => window.ran), undefined);
   },
-  { files: { "tag.sow": MARKED_UP } },
+  { files: { "tag.sow": MARKED_UP, "<script>.sow": SMALL } },
 );
 
 /** Opens a game and makes a move. It runs in the page, as driving each step from outside takes minutes in all. */
@@ -62,7 +105,7 @@ scenario(
   "every playable game of the catalogue draws and takes a move, at a phone's width",
   async ({ page, open }) => {
     await open({});
-    const cards = page.locator('.card:not([data-game$=".sow"]):has(.board)');
+    const cards = page.locator('.card:not([data-game$=".sow"])[data-playable]');
     const games = await cards.evaluateAll((all) => all.map((it) => it.dataset.game));
     assert.equal(games.length, JSON.parse(command(["list", "--json"])).filter((game) => game.playable).length);
     for (const game of games) assert.equal(await page.evaluate(takeMove, [game, PATIENCE]), "played", game);

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { SMALL, scenario } from "./harness.js";
+import { scenario } from "./harness.js";
+import { SMALL } from "./samples.js";
 
 const EDITOR = { view: "edit", game: "small.sow" };
 const MINE = `${SMALL}# mine\n`;
@@ -149,14 +150,17 @@ scenario(
   { only: "server" },
 );
 
-scenario("an example that fails is a mistake", async ({ page, open, editor, sees, leave, button }) => {
+scenario("an example that fails is a mistake", async ({ page, open, editor, sees, leave, press, moves }) => {
   await open({ ...EDITOR, moves: "A1" });
-  await leave(() => button("Make an example").click());
+  await press("Make an example");
   await sees(".diagnostics", "No mistakes. 1 example holds.");
   await editor.fill((await editor.inputValue()).replace("start 2", "start 3"));
   await sees(".diagnostics .error", 'The example "after 1 move" fails');
   await sees(".line.has-error", "expect");
   assert.doesNotMatch(await page.locator(".diagnostics").textContent(), /No mistakes/);
+  await press("New game");
+  await leave(() => page.getByRole("link", { name: "Put it on the board" }).click());
+  assert.deepEqual(await moves(), ["A1"]);
 });
 
 scenario("an example that needs the solver is checked", async ({ open, editor, sees }) => {

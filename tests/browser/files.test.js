@@ -1,7 +1,8 @@
 // Files that are made from a game, opened, downloaded, and carried by a link.
 
 import assert from "node:assert/strict";
-import { SMALL, profile, scenario, userOf } from "./harness.js";
+import { profile, scenario, userOf } from "./harness.js";
+import { SMALL } from "./samples.js";
 import { command } from "./sites.js";
 
 const FILES = {

@@ -2,13 +2,13 @@
 // A test also fails on any error in the browser's console. docs/testing.md lists the settings.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, extname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
-import { MEDIA_TYPES, PAGE_SOURCE, serverSite, staticSite } from "./sites.js";
+import { SMALL } from "./samples.js";
+import { MEDIA_TYPES, PAGE_SOURCE, onPath, serverSite, staticSite } from "./sites.js";
 
-export const SMALL = 'game "Small"\nboard 2 x 3\nstart 2 each\nsow { direction anticlockwise }\ncapture <3>\n';
 export const MARKUP = "</script><script>window.ran = true</script><img src=x onerror='window.ran = true'>";
 export const MARKED_UP = `game "${MARKUP}"\nregion "${MARKUP}"\nsource book "${MARKUP}"\nextends "kalah"\n# ${MARKUP}\n`;
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
@@ -16,19 +16,15 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 export const PATIENCE = Number(process.env.PATIENCE ?? 30) * 1000;
 export const STUDY_PATIENCE = { timeout: 6 * PATIENCE };
 
-const SITES = { server: serverSite, static: staticSite };
+export const SITES = { server: serverSite, static: staticSite };
 /** The browser itself logs a request to a server that has stopped. */
 const UNREACHABLE = /net::ERR_(CONNECTION_\w+|EMPTY_RESPONSE)/;
 
 let launched;
 after(async () => (await launched)?.close());
 
-/** The first Chromium on the PATH, unless `CHROMIUM` names another. */
 function launch() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!executablePath) throw new Error("there is no chromium on the PATH");
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -50,12 +46,14 @@ export async function profile(options = {}) {
   return { context, errors };
 }
 
+/** Runs in the page. */
+export function isSettled() {
+  return Boolean(document.querySelector(".view:not([inert]) > *") && !document.querySelector("[aria-busy]"));
+}
+
 /** What a test does to a page, in the words of a user. */
 export function userOf(page, site) {
-  const settled = () =>
-    page.waitForFunction(
-      () => document.querySelector(".view:not([inert]) > *") && !document.querySelector("[aria-busy]"),
-    );
+  const settled = () => page.waitForFunction(isSettled);
   const place = (name) => page.locator(`[data-place="${name}" i]`);
   const button = (name) => page.getByRole("button", { name, exact: true });
   const sees = (selector, text, options) => page.locator(selector, { hasText: text }).first().waitFor(options);

@@ -1,7 +1,8 @@
 // Playing by hand: the board, the kinds of move, and what is said of them.
 
 import assert from "node:assert/strict";
-import { SMALL, scenario } from "./harness.js";
+import { scenario } from "./harness.js";
+import { ROUND_ENDING, ROW_END, SMALL } from "./samples.js";
 
 scenario("azigo: a hole, the reserve, a refusal and undo", async ({ page, open, pick, press, sees, seeds }) => {
   await open({ view: "play", game: "azigo" });
@@ -93,6 +94,8 @@ scenario("a choice in mid-move, and a figure of all its laps", async ({ page, op
   await pick("B2");
   await sees(".status", "South to choose");
   assert.deepEqual((await page.locator(".chooser button").allTextContents()).sort(), ["safari", "stop"]);
+  const choice = page.getByRole("group", { name: /^South has a choice because/ });
+  await choice.getByRole("button", { name: "stop", description: "The move ends." }).waitFor();
   await press("safari");
   await sees(".status", "North to move");
   assert.deepEqual((await moves()).slice(-2), ["B2", "safari"]);
@@ -108,9 +111,9 @@ scenario("a choice in mid-move, and a figure of all its laps", async ({ page, op
 scenario(
   "a round ends, and closes the holes that cannot be filled",
   async ({ page, open, pick, sees, place, moves }) => {
-    await open({ view: "play", game: "sungka", position: "1,0,0,0,0,0,0/0,0,0,0,0,0,0 67,30 south" });
+    await open({ view: "play", ...ROUND_ENDING });
     await pick("A1");
-    await sees(".caption", "Round 1 goes to South");
+    await sees(".caption", "Round 1 goes to South (68-30)");
     assert.doesNotMatch(await page.locator(".caption").textContent(), /moves again/);
     await sees(".notes", "round 2");
     assert.equal(await page.locator(".place .closed").count(), 3);
@@ -140,3 +143,85 @@ scenario("a param that is refused stays in its field", async ({ page, open, leav
   await type("3");
   assert.equal((await seeds()).length, 8);
 });
+
+scenario(
+  "the end of a round stays on show through the computer's reply, and is marked among the moves",
+  async (user) => {
+    const { page, open, seat, pick, sees, settled } = user;
+    await open({ view: "play", ...ROUND_ENDING });
+    await seat("North", "easy");
+    await pick("A1");
+    await sees(".log li:nth-child(2)", /B/);
+    await sees(".status", "South to move").then(settled);
+    assert.equal(await page.locator(".results").textContent(), "Round 1 goes to South (68-30).");
+    await sees(".log .round-end", "A1Round 1 goes to South");
+  },
+);
+
+scenario("the lot of Qelat says who won it, and a long move of sat-gol is told briefly", async (user) => {
+  const { page, open, pick, press, sees, moves } = user;
+  await open({ view: "play", game: "qelat", position: "0,0,0,0,0,1/0,0,0,0,0,3 22,22 south", moves: "A6" });
+  await press("Draw lots");
+  await sees(".results", `${(await moves())[1] === "to-south" ? "South" : "North"} wins the lot`);
+  await open({ view: "play", game: "sat-gol" });
+  await pick("A1");
+  assert.match(
+    await page.locator(".caption").textContent(),
+    /^South sows 4 seeds from A1 anticlockwise, and \d+ more laps, to A\d\.[^.]*\.?$/,
+  );
+});
+
+scenario(
+  "a choice at the row's end is in sight, with the hand where the last seed fell",
+  async ({ page, open, pick, place, button }) => {
+    await open({ view: "play", ...ROW_END });
+    await pick("A18");
+    const [hand, last] = [await page.locator(".hand circle").boundingBox(), await place("A20").boundingBox()];
+    assert.ok(Math.hypot(hand.x - last.x, hand.y - last.y) < last.width);
+    const { y, height } = await button("cross").boundingBox();
+    assert.ok(y > 0 && y + height <= 600);
+  },
+  { viewport: { width: 390, height: 600 } },
+);
+
+scenario(
+  "a race is played by hand, with each hand on the board",
+  async ({ page, open, pick, sees, moves }) => {
+    await open({ view: "play", game: "race.sow" });
+    await sees(".prompt", "This is a race");
+    await pick("A1");
+    assert.deepEqual(await page.locator(".racer").allTextContents(), ["S 2"]);
+    await pick("B3");
+    await sees(".caption", /South sows 2 seeds.*North sows 2 seeds/);
+    assert.deepEqual([await moves(), await page.locator(".racer, .prompt").count()], [["A1", "B3"], 0]);
+  },
+  { files: { "race.sow": `${SMALL}race { on first turn }\n` } },
+);
+
+scenario("special seeds are drawn as such, and dropped by choice", async ({ open, pick, press, sees, place }) => {
+  await open({ view: "play", game: "glass-bead-game" });
+  await sees(".kinds", "yellow");
+  await pick("A5");
+  await sees(".prompt", "Which seed falls in B5?");
+  await press("yellow");
+  assert.equal(await place("B5").locator('.special[fill="yellow"]').count(), 1);
+  assert.match(await place("B5").getAttribute("aria-label"), /3 seeds, 1 of them yellow, 1 of them purple/);
+});
+
+scenario(
+  "seeds are laid out a handful at a click, or all at once by lot",
+  async (user) => {
+    const { page, open, pick, press, sees, seeds } = user;
+    await open({ view: "play", game: "free.sow" });
+    await pick("A1");
+    await page.getByLabel("Seeds for each click").fill("4");
+    for (const hole of ["A2", "A3", "B1", "B2"]) await pick(hole);
+    assert.deepEqual(await seeds(), [1, 4, 1, 4, 2, 0, 0, 0]);
+    await sees(".status", "South to move");
+    await open({ view: "play", game: "kalah", choices: "layout=random" });
+    await press("Draw lots");
+    await sees(".status", "South to move");
+    assert.deepEqual((await seeds()).slice(-2), [0, 0]);
+  },
+  { files: { "free.sow": SMALL.replace("2 each", "{ 6 freely in own holes }") } },
+);

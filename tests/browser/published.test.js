@@ -6,7 +6,8 @@ import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { MARKED_UP, MARKUP, PHONE, SMALL, profile, scenario, userOf } from "./harness.js";
+import { MARKED_UP, MARKUP, PHONE, profile, scenario, userOf } from "./harness.js";
+import { SMALL } from "./samples.js";
 import { BINARY, STATIC_FOLDER, folderWith } from "./sites.js";
 
 const folder = folderWith({

@@ -6,6 +6,18 @@ import { scenario } from "./harness.js";
 
 const SEED = Number(process.env.SEED ?? 1);
 const STEPS = Number(process.env.STEPS ?? 100);
+/** The ways to each view that has no board to play on. */
+const DETOURS = [
+  ["Test", "Snapshot"],
+  ["Audit", "Fit to play"],
+  ["Compare", "Collation"],
+  ["Audit", "Sources"],
+  ["Test"],
+  ["Compare", "Relatives"],
+  ["About"],
+  ["Compare"],
+  ["Audit"],
+];
 const START = 'game "Mine"\nextends "kalah:holes=4,seeds=3"\n';
 
 /** Whole numbers below a bound, by a linear congruential generator. */
@@ -42,7 +54,7 @@ async function wander(first) {
   const users = [first, await first.secondTab()];
   for (const user of users) await user.open({ view: "edit", game: "mine.sow" });
   const [games, taken] = [new Set(), []];
-  let [user, text] = [first, START];
+  let [user, text, detours] = [first, START, SEED];
   const clickOne = (selector) => user.page.evaluate(clickAmong, [selector, below(1000)]);
   const toEditor = async () => (await user.editor.count()) || user.tab("Edit");
   const acts = {
@@ -55,7 +67,9 @@ async function wander(first) {
     seat: () => user.seat("North", ["person", "random", "easy"][below(3)]),
     pace: () => user.page.getByLabel("Pace").selectOption(["instant", "instant", "quick"][below(3)]),
     view: async () => {
-      await user.tab(["About", "Compare", "Audit"][below(3)]);
+      for (const tab of DETOURS[detours++ % DETOURS.length]) await user.tab(tab);
+      // Whatever the view offers to start or to accept is pressed, and left to run.
+      await clickOne(".page .primary, .page .standing button, .page .change button");
       await user.tab(["Play", "Edit"][below(2)]);
     },
     type: async () => {
@@ -65,6 +79,15 @@ async function wander(first) {
       await user.editor.press("Control+End");
       await user.page.keyboard.type(line);
       text += line;
+    },
+    complete: async () => {
+      await toEditor();
+      await user.holds(text);
+      await user.editor.press("Control+End");
+      await user.page.keyboard.type("omi");
+      await user.page.getByRole("option", { name: "omits" }).click();
+      await user.page.keyboard.type(` "${taken.length}"\n`);
+      text += `omits "${taken.length}"\n`;
     },
     save: async () => {
       await toEditor();
@@ -84,7 +107,7 @@ async function wander(first) {
       await user.site.restart?.();
     },
   };
-  const names = [...Object.keys(acts), "moves", "moves", "moves", "type", "control", "seat"];
+  const names = [...Object.keys(acts), "moves", "moves", "moves", "type", "control", "seat", "view"];
   for (let step = 0; step < STEPS; step += 1) {
     taken.push(names[below(names.length)]);
     try {
@@ -110,7 +133,7 @@ async function wander(first) {
     [],
     "every act was tried",
   );
-  assert.ok(games.size > 5);
+  assert.ok(games.size > 5 && detours - SEED >= DETOURS.length, "every view was visited");
 }
 
 scenario("random use loses nothing", wander, { files: { "mine.sow": START }, stopsServer: true });

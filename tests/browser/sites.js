@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { dirname, extname, join, resolve } from "node:path";
+import { delimiter, dirname, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 export const BINARY = resolve(process.env.SOWER ?? "target/debug/sower");
@@ -18,6 +18,14 @@ export const MEDIA_TYPES = {
   ".svg": "image/svg+xml",
 };
 const FILE_KEY = "sower:1:file:";
+
+/** The first of these programs that is installed. */
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found) throw new Error(`there is no ${names[0]} on the PATH`);
+  return found;
+}
 
 /** @param {Record<string, string | Buffer>} files */
 export function folderWith(files) {

@@ -1,7 +1,8 @@
 // Audits, simulations and comparisons: they outlive their views, can be stopped, and say what the command says.
 
 import assert from "node:assert/strict";
-import { SMALL, STUDY_PATIENCE, scenario } from "./harness.js";
+import { STUDY_PATIENCE, scenario } from "./harness.js";
+import { SMALL } from "./samples.js";
 import { command } from "./sites.js";
 
 const READINGS = `${SMALL}reading laps "Is there a second lap?" {\n  single { }\n  relay { sow { laps relay } }\n}\n`;

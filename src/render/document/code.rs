@@ -64,6 +64,7 @@ fn sentences(block: &mut Block) -> Vec<&mut String> {
         | Block::Subheading(text)
         | Block::Paragraph(text)
         | Block::Aside(text)
+        | Block::Hint(text)
         | Block::Quote(text) => vec![text],
         Block::List(items) | Block::Ticks(items) => items.iter_mut().collect(),
         Block::Table { heads, rows } => heads.iter_mut().chain(rows.iter_mut().flatten()).collect(),

@@ -22,13 +22,17 @@ pub fn page(title: &str, blocks: &[Block]) -> String {
     page.into_string()
 }
 
+pub fn embedded(blocks: &[Block]) -> String {
+    html! { @for each in blocks.iter().filter(|it| !matches!(it, Block::Hint(_))) { (block(each)) } }.into_string()
+}
+
 fn block(block: &Block) -> Markup {
     html! {
         @match block {
             Block::Heading(text) => h2 { (inline(text)) },
             Block::Subheading(text) => h3.part { (inline(text)) },
             Block::Paragraph(text) => p { (inline(text)) },
-            Block::Aside(text) => p.aside { (inline(text)) },
+            Block::Aside(text) | Block::Hint(text) => p.aside { (inline(text)) },
             Block::Quote(text) => blockquote { (inline(text)) },
             Block::Code(text) => pre { (printable(text)) },
             Block::List(items) => ul { @for item in items { li { (inline(item)) } } },
@@ -38,15 +42,15 @@ fn block(block: &Block) -> Markup {
             },
             Block::Table { heads, rows } => div.scroll tabindex="0" {
                 table {
-                    thead { tr { @for head in heads { th scope="col" { (inline(head)) } } } }
+                    thead { tr { @for head in heads { @if head.is_empty() { td {} } @else { th scope="col" { (inline(head)) } } } } }
                     tbody { @for row in rows { tr { @for cell in row { td.fails[cell.starts_with('✗')] { (inline(cell)) } } } } }
                 }
             },
             Block::Pictures(pictures) => div.boards {
                 @for picture in pictures {
-                    figure style={ "width:" (picture.figure.ems()) "em" } {
+                    figure {
                         figcaption { (inline(&picture.caption)) }
-                        div.scroll { (picture.figure.element()) }
+                        div.scroll tabindex="0" { (picture.figure.element()) }
                         @if !picture.status.is_empty() { p.aside { (inline(&picture.status)) } }
                     }
                 }

@@ -19,7 +19,7 @@ fn block(block: &Block) -> String {
             items.iter().map(|item| format!("- [ ] {}", inline(item))).collect::<Vec<_>>().join("\n")
         }
         Block::Clause(each) => clause(each),
-        Block::Aside(text) => format!("*{}*", inline(text)),
+        Block::Aside(text) | Block::Hint(text) => format!("*{}*", inline(text)),
         Block::List(items) => items.iter().map(|item| format!("- {}", opening(item))).collect::<Vec<_>>().join("\n"),
         Block::Table { heads, rows } => {
             let line = |cells: &Vec<String>| {

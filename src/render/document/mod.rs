@@ -26,6 +26,8 @@ pub enum Form {
     Text,
     Markdown,
     Html,
+    /// HTML for the workbench to put inside its own page, without the title or any hints.
+    Embedded,
 }
 
 /// One element of a report. Text between backquotes is code.
@@ -35,6 +37,8 @@ pub enum Block {
     Paragraph(String),
     /// What a reader may skip: a place in a file, a caption.
     Aside(String),
+    /// An aside on the command's flags.
+    Hint(String),
     /// A source's words.
     Quote(String),
     /// Lines to copy.
@@ -145,6 +149,7 @@ impl Document {
         let text = match form {
             Form::Markdown => markdown::write(&self.title, &self.blocks),
             Form::Html => html::page(&self.title, &self.blocks),
+            Form::Embedded => html::embedded(&self.blocks),
             Form::Text => code::restored(&terminal::write(&self.title, &self.blocks)),
         };
         printable(text.trim_end_matches('\n')) + "\n"

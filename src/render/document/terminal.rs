@@ -28,7 +28,7 @@ fn add(block: &Block, indent: &str, margin: usize, lines: &mut Vec<String>) {
     let room = WIDTH - indent.len();
     let inner = match block {
         Block::Heading(text) => vec![String::new(), text.to_uppercase()],
-        Block::Paragraph(text) | Block::Aside(text) => fold(text, room),
+        Block::Paragraph(text) | Block::Aside(text) | Block::Hint(text) => fold(text, room),
         Block::Subheading(text) => vec![String::new(), text.clone()],
         Block::Quote(text) => hanging("> ", "> ", text, room),
         Block::Code(text) => text.lines().map(|line| format!("  {line}")).collect(),

@@ -22,14 +22,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::Ruleset;
 use crate::compile::Compiled;
 use crate::diagnostic::Span;
-use crate::engine::{Event, OriginId, OriginKind, Rules};
+use crate::engine::{Action, Event, OriginId, OriginKind, Rules, Seat};
 use crate::render::document::Point;
 use crate::resolve::{About, Alternative, Answer, Question, Standing};
 use crate::study::conventions::can_matter;
 use crate::syntax::{self, Evidence, Keyword, Node};
+use crate::{Player, Ruleset};
 pub use outcome::outcome;
 pub use page::{Audience, rule_book, rules_within};
 pub use places::named;
@@ -196,6 +196,25 @@ pub fn explain(ruleset: &Ruleset) -> Explanation {
         choices: compiled.alternatives.clone(),
         sections: sections.collect(),
     }
+}
+
+/// What each of these options of a choice does, as a clause, when `chooser` takes it.
+pub fn options_in_words<'a>(
+    compiled: &Compiled,
+    chooser: Seat,
+    options: impl Iterator<Item = &'a Action>,
+) -> Vec<String> {
+    let (rules, names) = (&compiled.rules, terms::names(&compiled.rules, &compiled.definitions));
+    let mut voice = Voice { me: Player::at(chooser).to_string(), in_option: true, ..Voice::new(rules, &names) };
+    if rules.board.seats == 2 {
+        voice.opponent = Player::at(rules.board.after(chooser)).to_string();
+    }
+    let meaning = |option: &Action| match &option.from {
+        _ if option.effects.is_empty() => "play simply goes on".into(),
+        Some(_) => voice.binding("the hole chosen").effects(&option.effects),
+        None => voice.effects(&option.effects),
+    };
+    options.map(meaning).collect()
 }
 
 impl<'r> Book<'r> {

@@ -100,9 +100,9 @@ impl Figure {
         self.scale() * self.text_size >= SMALLEST_TEXT
     }
 
-    /// The width, in a page's own ems, at which its text is four fifths the size of the page's.
-    pub fn ems(&self) -> String {
-        format!("{:.1}", 0.8 * self.width / self.text_size)
+    /// A length in a page's own ems, at the scale where the figure's text is four fifths the size of the page's.
+    fn in_ems(&self, length: f32) -> String {
+        format!("{:.1}em", 0.8 * length / self.text_size)
     }
 
     /// An `<svg>` element for an HTML page, on no background.
@@ -117,10 +117,11 @@ impl Figure {
 
     fn svg(&self, on_paper: bool) -> Markup {
         let (width, height) = (self.width.ceil(), self.height.ceil());
+        let shown =
+            |length: f32| if on_paper { (length * self.scale()).round().to_string() } else { self.in_ems(length) };
         html! {
             svg xmlns="http://www.w3.org/2000/svg" class="figure" role="img" viewBox={ "0 0 " (width) " " (height) }
-                width=((width * self.scale()).round()) height=((height * self.scale()).round())
-                style=[(!on_paper).then(|| format!("width:{}em", self.ems()))] color=[on_paper.then_some("#000")] fill="currentColor"
+                width=(shown(width)) height=(shown(height)) color=[on_paper.then_some("#000")] fill="currentColor"
                 font-family="Georgia, 'Liberation Serif', 'Times New Roman', serif" text-anchor="middle" {
                 title { (xml_safe(&self.description)) }
                 @if on_paper { rect width=(width) height=(height) fill="#fff" {} }

@@ -1,5 +1,6 @@
 //! The attested answers to each open question, as lines of a ruleset.
 
+use crate::authoring::edits::in_block;
 use crate::compile::Compiled;
 use crate::resolve::Answer;
 use crate::resolve::Question;
@@ -30,7 +31,7 @@ pub struct Reply {
 impl Reply {
     /// The line in its block, to be laid over a ruleset.
     pub fn patch(&self) -> String {
-        self.block.as_ref().map_or(self.line.clone(), |block| format!("{block} {{ {} }}", self.line))
+        in_block(self.block.as_deref(), &self.line)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::resolve::Question;
 /// The catalogue's entries, one a line, so that listing it compiles nothing. A test keeps it up to date.
 const INDEX: &str = include_str!("../../../rulesets/index.jsonl");
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct ListedGame {
     pub name: String,
     pub title: String,

@@ -176,3 +176,12 @@ export function download(name, type, text) {
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/**
+ * A report that Sower has written as HTML, in which it has escaped all that users wrote. Nothing else may be given.
+ * @param {string} markup
+ */
+export function writtenReport(markup) {
+  const { body } = new DOMParser().parseFromString(markup, "text/html");
+  return html("div", { class: "document" }, [...body.childNodes]);
+}

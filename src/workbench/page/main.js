@@ -10,17 +10,25 @@ import { Server } from "./transport/server.js";
 import { Refusal, connect, greeting } from "./transport/transport.js";
 import { about } from "./views/about.js";
 import { audit } from "./views/audit.js";
+import { balance } from "./views/balance.js";
 import { catalogue } from "./views/catalogue.js";
+import { collate } from "./views/collate.js";
 import { compare } from "./views/compare.js";
 import { edit } from "./views/edit.js";
-import { heading } from "./views/heading.js";
+import { fit } from "./views/fit.js";
+import { heading, takesPatch } from "./views/heading.js";
 import { play } from "./views/play.js";
+import { relatives } from "./views/relatives.js";
 import { unpackLink } from "./views/sharing.js";
+import { snapshot } from "./views/snapshot.js";
+import { sources } from "./views/sources.js";
 import { listRunningStudies } from "./views/studies.js";
 import { Workspace } from "./views/workspace.js";
 
 /** @type {Map<string, (workspace: Workspace, into: HTMLElement) => unknown>} */
-const VIEWS = new Map(Object.entries({ about, play, edit, audit, compare }));
+const VIEWS = new Map(
+  Object.entries({ about, play, edit, audit, sources, fit, compare, collate, relatives, balance, snapshot }),
+);
 
 const main = byId("main");
 let leaving = new AbortController();
@@ -42,17 +50,16 @@ async function show() {
       if (signal.aborted) return;
       route = remember({ game, carried: "" });
     }
-    // An audit lays its own patches over the rules, so it is always of the ruleset without one.
-    if (route.view === "audit" && route.patch) route = remember({ patch: "" });
+    const name = VIEWS.has(route.view) ? route.view : "about";
+    if (route.patch && !takesPatch(name)) route = remember({ patch: "" });
     const workspace = route.game ? await Workspace.open(route, signal) : null;
     if (signal.aborted) return;
-    const name = VIEWS.has(route.view) ? route.view : "about";
     const isSameGame = main.dataset.game === route.game;
     document.title = workspace ? `${workspace.inspection.title} · ${name} · Sower` : "Sower";
     fill(main, [workspace && heading(workspace, name), into]).dataset.game = route.game;
     (document.getElementById(focused ?? "") ?? main).focus({ preventScroll: true });
     if (!isSameGame) scrollTo(0, 0);
-    await (workspace ? VIEWS.get(name)?.(workspace, into) : catalogue(into));
+    await (workspace ? VIEWS.get(name)?.(workspace, into) : catalogue(into, signal));
   } catch (error) {
     if (signal.aborted) return;
     if (!into.isConnected) fill(main, [into]);
@@ -94,4 +101,5 @@ async function start() {
 
 surround(main);
 dye(recall("theme"));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => dye(recall("theme")));
 start().catch(complain);

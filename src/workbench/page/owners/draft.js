@@ -14,6 +14,8 @@ import { keep, keysUnder, newId, onStored, recall } from "./storage.js";
  * @property {string | null} base The version of the file that the text was made from.
  * @property {boolean} [isLoose] Its file has been found missing, or there never was one.
  * @property {Record<string, number>} [writes] How many of each tab's changes it takes in.
+ *
+ * @typedef {{before: string, after: string, summary: string, line: number}} Amendment A change made outside the editor.
  */
 
 const THIS_TAB = newId();
@@ -67,6 +69,21 @@ export class Draft extends EventTarget {
   }
 
   /**
+   * As `keepLoose`, under a name that no file has either.
+   * @param {string} text
+   * @param {string} stem A path without its ending.
+   */
+  static async keepApart(text, stem) {
+    for (let number = 1; ; number += 1) {
+      const draft = Draft.of(`${stem}${number > 1 ? `-${number}` : ""}.sow`);
+      draft.wasMissing = true;
+      await draft.look();
+      if (!draft.stored && !draft.unsaved) draft.store({ text, base: null, isLoose: true });
+      if (draft.text === text) return draft.game;
+    }
+  }
+
+  /**
    * Asks for a new file. Unsaved text that an earlier file of that name left is set aside.
    * @param {"begin" | "save-as" | "save"} name
    * @param {{game: string} & Record<string, unknown>} request
@@ -104,6 +121,10 @@ export class Draft extends EventTarget {
     /** Counts saves, so that a read which began before one is ignored. */
     this.saves = 0;
     this.wasMissing = false;
+    /** @type {Amendment[]} */
+    this.amendments = [];
+    /** @type {Amendment[]} */
+    this.undone = [];
     onStored(this.key, () => this.follow());
     addEventListener("beforeunload", (event) => this.isEdited && !this.isKept && event.preventDefault());
   }
@@ -177,6 +198,42 @@ export class Draft extends EventTarget {
   write(text) {
     const begun = this.unsaved ?? { base: this.stored?.version ?? null, isLoose: !this.stored };
     this.store(text === this.stored?.text ? null : { ...begun, text });
+  }
+
+  /**
+   * Changes the text at the press of a button, in a way that can be undone.
+   * @param {string} after
+   * @param {string} summary
+   * @param {number} line Where the change begins.
+   */
+  amend(after, summary, line) {
+    this.amendments.push({ before: this.text, after, summary, line });
+    this.undone = [];
+    this.write(after);
+  }
+
+  /** The latest amendment, unless the text has changed since. */
+  get amendment() {
+    const latest = this.amendments.at(-1);
+    return latest?.after === this.text ? latest : null;
+  }
+
+  /** Says whether there was an amendment to undo. */
+  undoAmendment() {
+    const { amendment } = this;
+    if (!amendment) return false;
+    this.undone.push(...this.amendments.splice(-1));
+    this.write(amendment.before);
+    return true;
+  }
+
+  /** Says whether there was one to make again. */
+  redoAmendment() {
+    const latest = this.undone.at(-1);
+    if (latest?.before !== this.text) return false;
+    this.amendments.push(...this.undone.splice(-1));
+    this.write(latest.after);
+    return true;
   }
 
   discard() {

@@ -2,15 +2,29 @@
 
 import { counted, fill, svg } from "../dom.js";
 
-/** @import { Badge, Layout, Scene, Shape, Spot } from "../types.js" */
+/** @import { Badge, Layout, Racer, Scene, Shape, Spot } from "../types.js" */
 
 /** The least width of a hole's square on the screen, below which the board scrolls instead. */
 const SMALLEST_CELL = 28;
 const LARGEST_CELL = 96;
 /** The width of a hole's square in the layout's units. */
 const CELL = 60;
+/** How far under a hole's top the hand is drawn, which keeps it clear of the count of the hole above. */
+const HAND_DEPTH = 14;
 /** Sunflower spacing: a seed that is added leaves the others where they lie. */
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+/** For special seeds that are not named after a colour. */
+const SEED_COLOURS = ["#e2643c", "#5fb0e6", "#f0c93c", "#b884e0", "#62c482", "#f09cc0"];
+/** A disc, a square, a diamond, a triangle and a cross, for those who cannot tell the colours apart. */
+const SEED_SHAPES = [
+  "M0 -7a7 7 0 1 0 0.01 0z",
+  "M-6 -6h12v12h-12z",
+  "M0 -8l8 8l-8 8l-8 -8z",
+  "M0 -8l8 14h-16z",
+  "M-3 -7.5h6v4.5h4.5v6h-4.5v4.5h-6v-4.5h-4.5v-6h4.5z",
+];
+/** The least height of a count on the screen, in pixels, and its height in the layout's units. */
+const [SMALLEST_TEXT, COUNT_TEXT] = [12.5, 14.5];
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -41,7 +55,7 @@ export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduc
  * @param {Element} element
  */
 export function holesAcross(element) {
-  return Math.max(8, Math.floor(element.clientWidth / 38));
+  return Math.max(8, Math.floor(element.clientWidth / 44));
 }
 
 /**
@@ -61,22 +75,37 @@ function outline({ x, y, width, height, radius }, kind, grow = 0) {
 }
 
 /**
+ * A special seed, in its own colour and shape.
+ * @param {string[]} kinds Such as `ruby` or `stone (South)`.
+ * @param {number} kind
+ */
+export function specialSeed(kinds, kind) {
+  const isColour = /^[a-z]+$/.test(kinds[kind]) && CSS.supports("color", kinds[kind]);
+  const fill = isColour ? kinds[kind] : SEED_COLOURS[kind % SEED_COLOURS.length];
+  return svg("path", { class: "special", fill, d: SEED_SHAPES[kind % SEED_SHAPES.length] });
+}
+
+/**
  * @param {Spot} spot
  * @param {number} place
  * @param {number} count
+ * @param {SVGElement[]} special The special seeds among them, which lie in the middle and on top.
  */
-function heap(spot, place, count) {
+function heap(spot, place, count, special = []) {
   const stretch = Math.sqrt(spot.width / spot.height);
   const drawn = Math.min(count, spot.width === spot.height ? 24 : 60);
   const reach = Math.sqrt(spot.width * spot.height) / 2 - (spot.width === spot.height ? 8 : 13);
-  const spacing = Math.min(5.6, reach / Math.sqrt(drawn));
-  return Array.from({ length: drawn }, (_, index) => {
+  const spacing = Math.min(special.length ? 8.5 : 5.6, reach / Math.sqrt(drawn));
+  const seeds = Array.from({ length: drawn }, (_, index) => {
     const [angle, distance] = [index * GOLDEN_ANGLE + place * 1.7, spacing * Math.sqrt(index + (drawn > 1 ? 0.55 : 0))];
     const x = spot.x + Math.cos(angle) * distance * stretch;
     const y = spot.y - 2 + (Math.sin(angle) * distance) / stretch;
-    const transform = `translate(${x.toFixed(1)} ${y.toFixed(1)}) rotate(${(index * 67 + place * 31) % 180})`;
+    const position = `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
+    if (index < special.length) return svg("g", { transform: position }, special[index]);
+    const transform = `${position} rotate(${(index * 67 + place * 31) % 180})`;
     return svg("ellipse", { class: `seed tone-${(index * 3 + place) % 4}`, rx: 5.2, ry: 4.3, transform });
   });
+  return [...seeds.slice(special.length), ...seeds.slice(0, special.length)];
 }
 
 /**
@@ -116,9 +145,13 @@ export class Board {
   /**
    * @param {Layout} layout
    * @param {string[]} seats The players' names.
+   * @param {string[]} kinds The special kinds of seed.
    * @param {((place: number, event: MouseEvent | KeyboardEvent) => unknown) | null} pick `null` for a board to look at.
    */
-  constructor(layout, seats, pick) {
+  constructor(layout, seats, kinds, pick) {
+    this.width = layout.width;
+    this.seats = seats;
+    this.kinds = kinds;
     this.spots = layout.spots;
     this.names = layout.spots.map((spot, place) =>
       spot.store ? `${seats[place - layout.spots.length + seats.length]}'s store` : spot.name,
@@ -129,6 +162,7 @@ export class Board {
     /** @type {Set<number>} */
     this.playable = new Set();
     this.contents = layout.spots.map(() => svg("g", { "aria-hidden": "true" }));
+    this.owners = layout.spots.map(() => svg("g"));
     this.places = layout.spots.map((spot, place) => {
       const attributes = { class: "place", "data-place": spot.name, role: pick ? "button" : "img" };
       const parts = [
@@ -142,6 +176,7 @@ export class Board {
       return element;
     });
     this.hand = svg("g", { class: "hand", "aria-hidden": "true" });
+    this.racers = svg("g", { class: "racers", "aria-hidden": "true" });
     this.element = svg(
       "svg",
       { class: "board", viewBox: `0 0 ${layout.width} ${layout.height}`, role: "group", "aria-label": "Board" },
@@ -152,7 +187,9 @@ export class Board {
         layout.labels.map(({ x, y, text }) => svg("text", { x, y: y + 5 }, text)),
       ),
       this.places,
+      svg("g", { class: "owners", "aria-hidden": "true" }, this.owners),
       this.hand,
+      this.racers,
     );
     this.element.style.minWidth = `${(layout.width / CELL) * SMALLEST_CELL}px`;
     const fitsHeight = `max(${(54 * layout.width) / layout.height}vh, ${(layout.width / CELL) * 44}px)`;
@@ -204,11 +241,35 @@ export class Board {
     return least === Infinity ? place : costs.indexOf(least);
   }
 
+  /** Keeps the counts legible on a small board, and out of the seeds' way on a large one. */
+  fitText() {
+    const scale = this.element.getBoundingClientRect().width / this.width || 1;
+    const wanted = SMALLEST_TEXT / (COUNT_TEXT * scale);
+    this.element.style.setProperty("--text-scale", Math.min(1.8, Math.max(0.72, wanted)).toFixed(2));
+  }
+
   /** @param {Scene} scene */
-  show({ seeds, badges, hand, here }) {
+  show({ seeds, badges, hand, here, racers }) {
     this.seeds = [...seeds];
     this.setBadges(badges);
-    this.hold(hand, here);
+    this.hold(racers.length ? 0 : hand, here);
+    this.race(racers);
+  }
+
+  /** @param {Racer[]} racers The hands of a race, each in its player's colour. */
+  race(racers) {
+    const hand = (/** @type {Racer} */ { seat, seeds, place }) => {
+      const [{ x, y, height }, initials] = [this.spots[place], this.seats[seat].replace(/[a-z ]/g, "")];
+      const shape = { x: 0, y: 0, width: 16 + 9 * `${initials}${seeds}`.length, height: 21, radius: 10 };
+      const face = svg(
+        "g",
+        { class: "racer" },
+        outline(shape, `owner seat-${initials}`),
+        svg("text", { y: 5 }, `${initials} ${seeds}`),
+      );
+      return svg("g", { transform: `translate(${x + (seat % 2 ? -12 : 12)} ${y - height / 2 + HAND_DEPTH})` }, face);
+    };
+    fill(this.racers, racers.map(hand));
   }
 
   /** @param {Badge[]} badges */
@@ -226,11 +287,16 @@ export class Board {
     const [spot, badge] = [this.spots[place], this.badges.get(place)];
     const { x, y, height } = spot;
     const owner = badge?.owner?.replace(/[a-z ]/g, "");
+    const special = (badge?.special ?? []).flatMap((seeds, kind) =>
+      Array.from({ length: Math.min(seeds, 24) }, () => specialSeed(this.kinds, kind)),
+    );
     fill(this.contents[place], [
       badge?.closed && svg("path", { class: "closed", d: `M${x - 13} ${y - 13}l26 26m0 -26l-26 26` }),
-      ...heap(spot, place, count),
-      count > 0 && plate(count, x, y + height / 2 - 2),
+      ...heap(spot, place, count, special),
+      count > 0 && plate(count, x, y + height / 2 - (spot.store ? 9 : 3)),
       Boolean(badge?.marks.length) && svg("path", { class: "mark", d: `M${x + 19} ${y - 28}l8 9l-8 9l-8 -9z` }),
+    ]);
+    fill(this.owners[place], [
       owner && svg("circle", { class: `owner seat-${owner}`, cx: x - 19, cy: y - 19, r: 8.5 }),
       owner && svg("text", { class: "initial", x: x - 19, y: y - 15 }, owner.replace("P", "")),
     ]);
@@ -245,6 +311,7 @@ export class Board {
       this.names[place],
       counted(this.seeds[place], "seed"),
       badge?.closed && "closed",
+      ...(badge?.special ?? []).map((seeds, kind) => seeds > 0 && `${seeds} of them ${this.kinds[kind]}`),
       ...(badge?.marks ?? []),
     ];
     facts.push(!!badge?.owner && `owned by ${badge.owner}`, this.playable.has(place) && "playable");
@@ -279,7 +346,7 @@ export class Board {
     if (place === null) return;
     const { x, y, height } = this.spots[place];
     this.hand.style.transitionDuration = `${wasHeld && !prefersStillness() ? milliseconds : 0}ms`;
-    this.hand.style.transform = `translate(${x}px, ${Math.max(14, y - height / 2)}px)`;
+    this.hand.style.transform = `translate(${x}px, ${y - height / 2 + HAND_DEPTH}px)`;
   }
 
   /**

@@ -1,6 +1,6 @@
-// Whatever a move needs besides its hole: a direction, a number of seeds, an option, or lots.
+// Whatever a move needs besides its hole: a direction, a number of seeds, an option, or lots. It also says what is being asked.
 
-import { button, field, fill, form, html } from "../dom.js";
+import { button, field, fill, form, html, sentence, worded } from "../dom.js";
 
 /** @import { Move, View } from "../types.js" */
 
@@ -20,6 +20,7 @@ export class Chooser {
     /** @type {View | null} */
     this.view = null;
     this.place = 0;
+    this.handful = html("input", { type: "number", min: 1, value: 1 });
     const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.cancel();
     this.element = html("div", { class: "chooser row", role: "group", "aria-label": "Choices", keydown });
   }
@@ -28,7 +29,7 @@ export class Chooser {
   close() {
     if (this.element.contains(document.activeElement)) this.stage.board.focus(this.place);
     this.stage.board.flag("chosen", []);
-    fill(this.element, []);
+    fill(this.element, []).setAttribute("aria-label", "Choices");
   }
 
   /**
@@ -55,8 +56,37 @@ export class Chooser {
     this.close();
     this.stage.board.flag("hinted", []);
     this.stage.board.offer(view.chance ? [] : view.moves.flatMap(({ place }) => place ?? []));
-    const loose = this.controls(view.moves.filter(({ place }) => place === null));
-    fill(this.element, view.chance ? [button("Draw lots", this.drawLots, { class: "primary" })] : loose);
+    const prompt = view.prompt && html("p", { class: "prompt" }, worded(view.prompt.text));
+    if (view.prompt) this.element.setAttribute("aria-label", view.prompt.text.replaceAll("`", ""));
+    const loose = view.chance ? [button("Draw lots", this.drawLots, { class: "primary" })] : this.options(view);
+    const isLayingOut = view.to_lay_out > 1 && !view.chance && view.moves.some(({ seeds }) => seeds > 0);
+    fill(this.element, [prompt, ...loose, isLayingOut && field("Seeds for each click", this.handful)]);
+    this.bringIntoSight();
+  }
+
+  /**
+   * The moves that need no hole, and the options that do, each with what it does.
+   * @param {View} view
+   */
+  options({ moves, prompt }) {
+    const loose = moves.filter(({ place }) => place === null);
+    if (!prompt?.options.length) return this.controls(loose);
+    return prompt.options.map(([name, meaning], index) => {
+      const id = `meaning-${index}`;
+      const [control] = this.controls(loose.filter((move) => move.name === name));
+      control?.setAttribute("aria-describedby", id);
+      const lead = control ?? html("b", {}, `${name}, at a ringed hole`);
+      return html("div", { class: "explained" }, lead, html("small", { id }, worded(sentence(meaning))));
+    });
+  }
+
+  /** Play waits for these buttons, so they must not be missed under a tall board. */
+  bringIntoSight() {
+    const [first, focused] = [this.element.querySelector("button"), document.activeElement];
+    if (!first || focused instanceof HTMLTextAreaElement) return;
+    const hasHoleToPlay = this.stage.board.playable.size > 0;
+    if (!hasHoleToPlay && this.stage.holder.contains(focused)) first.focus({ preventScroll: true });
+    if (!hasHoleToPlay) this.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} place */
@@ -67,10 +97,15 @@ export class Chooser {
     this.place = place;
     // A hole with no move is tried all the same, so that the rules can say why not.
     if (moves.length < 2) return this.play(moves[0]?.name ?? board.spots[place].name);
+    if (this.view.to_lay_out > 0) {
+      const wanted = Math.max(1, this.handful.valueAsNumber || 1);
+      return this.play((moves.findLast(({ seeds }) => seeds <= wanted) ?? moves[0]).name);
+    }
     board.flag("chosen", [place]);
     const cancel = button("Cancel", () => this.cancel(), { class: "quiet" });
     fill(this.element, [html("span", {}, `From ${board.names[place]}:`), ...this.controls(moves), cancel]);
     /** @type {HTMLElement | null} */ (this.element.querySelector("input, button"))?.focus();
+    this.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Move[]} moves */

@@ -17,7 +17,7 @@ export class Computer {
    * @param {Subject} subject
    * @param {Line} line
    * @param {string} player A level, or `hint`.
-   * @returns {Promise<{name: string, reason: string}>}
+   * @returns {Promise<{name: string, further: string[], reason: string}>}
    */
   think(subject, line, player) {
     return call("think", { subject, ...line, player, seed: crypto.getRandomValues(new Uint32Array(1))[0] });

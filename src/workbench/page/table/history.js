@@ -37,7 +37,8 @@ export class History {
         class: mover === undefined ? "ahead" : `by-${mover % 2}`,
         "aria-current": index + 1 === match.at && "step",
       });
-      return html("li", {}, jump);
+      const round = played?.log[index]?.round;
+      return html("li", { class: Boolean(round) && "round-end" }, jump, round && html("small", {}, round));
     });
     const latest = entries[match.at - 1];
     fill(this.log, entries).scrollTop = latest?.offsetTop ?? 0;

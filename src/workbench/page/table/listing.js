@@ -8,17 +8,42 @@ import { fill, html } from "../dom.js";
 const textOf = (tokens) => tokens.map(([, text]) => text).join("");
 
 /** @param {Tokens} tokens */
+const coloured = (tokens) => tokens.map(([kind, text]) => (kind ? html("span", { class: kind }, text) : text));
+
+/**
+ * A line exactly as it is typed.
+ * @param {Tokens} tokens
+ */
 function line(tokens) {
+  return html("div", { class: "line" }, coloured(tokens));
+}
+
+/**
+ * A line to read. The tag or comment that ends it stands at the right, or under it where there is no room.
+ * @param {Tokens} tokens
+ */
+export function packedLine(tokens) {
+  const lastWord = tokens.findLastIndex(([kind, text]) => text.trim() && !["tag", "text", "comment"].includes(kind));
+  const remark = tokens.findIndex(([kind], index) => index > lastWord && ["tag", "comment"].includes(kind));
+  if (lastWord < 0 || remark < 0) return html("div", { class: "line packed" }, coloured(tokens));
+  /** @type {Tokens} */
+  const words = tokens
+    .slice(0, remark)
+    .map(([kind, text], index) => [kind, index === remark - 1 ? `${text.trimEnd()} ` : text]);
   return html(
     "div",
-    { class: "line" },
-    tokens.map(([kind, text]) => (kind ? html("span", { class: kind }, text) : text)),
+    { class: "line packed" },
+    coloured(words),
+    html("span", { class: "remark" }, coloured(tokens.slice(remark))),
   );
 }
 
-export class Listing {
+/** Dispatches `point`, with a `Lines` as its detail, when a line is clicked or lights up. */
+export class Listing extends EventTarget {
   /** @param {HTMLTextAreaElement | null} input Laid over the first file, to edit it. */
   constructor(input = null) {
+    super();
+    this.isEditable = input !== null;
     this.own = html("div", { class: "code", "aria-hidden": input && "true" });
     this.parents = html("div");
     /** @type {HTMLElement[]} */
@@ -32,13 +57,24 @@ export class Listing {
       sheet,
       this.parents,
     );
+    this.element.addEventListener("click", ({ target }) => {
+      const clicked = target instanceof Element ? target.closest(".line") : null;
+      const file = this.files.findIndex((lines) => lines === clicked?.parentElement);
+      const first = clicked ? [...this.files[file].children].indexOf(clicked) + 1 : 0;
+      if (first) this.point({ file, first, last: first });
+    });
+  }
+
+  /** @param {Lines} lines */
+  point(lines) {
+    this.dispatchEvent(new CustomEvent("point", { detail: lines }));
   }
 
   /** @param {Inspection} inspection */
   show({ files: [own, ...parents], diagnostics }) {
     this.known = new Map(own.lines.map((tokens) => [textOf(tokens), tokens]));
-    fill(this.own, own.lines.map(line));
-    this.files = [this.own, ...parents.map(({ lines }) => html("div", { class: "code" }, lines.map(line)))];
+    fill(this.own, own.lines.map(this.isEditable ? line : packedLine));
+    this.files = [this.own, ...parents.map(({ lines }) => html("div", { class: "code" }, lines.map(packedLine)))];
     fill(
       this.parents,
       parents.flatMap(({ name }, index) => [html("h3", {}, name), this.files[index + 1]]),
@@ -110,18 +146,21 @@ export class Listing {
     }
     for (const element of now ? this.elements(now) : []) element.classList.add("lit");
     // Text must not slide from under someone who is typing in it.
-    if (now && !(document.activeElement instanceof HTMLTextAreaElement)) this.reveal(now);
+    if (!now || document.activeElement instanceof HTMLTextAreaElement) return;
+    this.reveal(now);
+    this.point(now);
   }
 
   /**
    * Scrolls the listing, and never the page.
    * @param {Lines} lines
+   * @param {number} most How many lines of a block must be in sight.
    */
-  reveal(lines) {
-    const elements = this.elements(lines);
+  reveal(lines, most = Infinity) {
+    const elements = this.elements(lines).slice(0, most);
     if (!elements.length) return;
     const [frame, first] = [this.element.getBoundingClientRect(), elements[0].getBoundingClientRect()];
-    if (first.top < frame.top || first.top + first.height * elements.length > frame.bottom) {
+    if (first.top < frame.top || elements[elements.length - 1].getBoundingClientRect().bottom > frame.bottom) {
       this.element.scrollTo({ top: this.element.scrollTop + first.top - frame.top - frame.height / 4 });
     }
   }

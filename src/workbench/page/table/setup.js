@@ -142,7 +142,7 @@ export class Setup {
   clear() {
     this.inTurn(async () => {
       const { board } = this.table.stage;
-      board.show({ seeds: board.seeds.map(() => 0), badges: [], hand: 0, here: null });
+      board.show({ seeds: board.seeds.map(() => 0), badges: [], hand: 0, here: null, racers: [] });
       [this.rest, this.trouble.hidden] = [[], true];
       this.write();
     });

@@ -1,8 +1,8 @@
 // A board with its words beneath, on which a move is played out seed by seed.
 
 import { keep, recall } from "../owners/storage.js";
-import { Board, prefersStillness } from "./board.js";
-import { announce, button, field, fill, html, select, worded } from "../dom.js";
+import { Board, prefersStillness, specialSeed } from "./board.js";
+import { announce, button, field, fill, html, select, svg, worded } from "../dom.js";
 
 /** @import { Frame, Lines, Played, Trace } from "../types.js" */
 
@@ -106,7 +106,7 @@ export class Playback {
 
 export class Stage {
   /**
-   * @param {ConstructorParameters<typeof Board>[2]} pick
+   * @param {ConstructorParameters<typeof Board>[3]} pick
    * @param {(now: Lines | null, earlier: Lines[]) => void} light Told of the lines of the ruleset that act.
    */
   constructor(pick = null, light = () => {}) {
@@ -116,26 +116,35 @@ export class Stage {
     this.status = html("p", { class: "status" });
     this.caption = html("p", { class: "caption" });
     this.notes = html("p", { class: "notes" });
-    this.element = html("div", { class: "stage" }, this.holder, this.notes, this.status, this.caption);
+    this.key = html("p", { class: "notes kinds" });
+    this.element = html("div", { class: "stage" }, this.holder, this.key, this.notes, this.status, this.caption);
     this.drawn = "";
     /** @type {Board} */
     this.board = /** @type {any} */ (null);
+    new ResizeObserver(() => this.board?.fitText()).observe(this.holder);
   }
 
   /**
    * Draws the board anew if its shape has changed.
    * @param {Played} played
    */
-  lay({ layout, seats }) {
-    if (this.drawn === JSON.stringify(layout)) return;
-    this.drawn = JSON.stringify(layout);
+  lay({ layout, seats, kinds }) {
+    if (this.drawn === JSON.stringify([layout, kinds])) return;
+    this.drawn = JSON.stringify([layout, kinds]);
     this.board = new Board(
       layout,
       seats.map(({ name }) => name),
+      kinds,
       this.pick,
     );
     fill(this.holder, [this.board.element]);
-    this.board.element.classList.toggle("roomy", this.board.element.clientWidth > 1.05 * layout.width);
+    this.board.fitText();
+    const sample = (/** @type {number} */ kind) =>
+      svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, specialSeed(kinds, kind));
+    fill(
+      this.key,
+      kinds.map((name, kind) => html("span", {}, sample(kind), name)),
+    );
   }
 
   /**
@@ -145,6 +154,7 @@ export class Stage {
   clear(status) {
     [this.drawn, this.status.textContent, this.notes.textContent] = ["", status, ""];
     fill(this.holder, []);
+    fill(this.key, []);
   }
 
   /** @param {Played} played */
@@ -158,7 +168,7 @@ export class Stage {
       "taken",
       frames.filter(({ kind }) => kind === "capture").map(({ from }) => from),
     );
-    this.board.flag("here", [view.hand > 0 ? view.here : null]);
+    this.board.flag("here", [view.due ?? (view.hand > 0 ? view.here : null)]);
     this.status.textContent = view.status;
     const marks = view.badges
       .filter(({ marks }) => marks.length)
@@ -187,13 +197,14 @@ export class Stage {
    * @param {Frame} frame
    * @param {number} milliseconds
    */
-  enact({ kind, text, from, to, hand, changes, badges, lines }, milliseconds) {
+  enact({ kind, text, from, to, hand, changes, badges, racers, lines }, milliseconds) {
     const { board } = this;
     const carried = from === null ? 0 : board.seeds[from];
     for (const [place, count] of changes) board.set(place, count);
     if (badges) board.setBadges(badges);
     const place = kind === "drop" ? to : kind === "lift" ? from : null;
-    board.hold(hand, place, milliseconds * 0.6);
+    board.hold(racers.length ? 0 : hand, place, milliseconds * 0.6);
+    board.race(racers);
     if (place !== null) board.flag("here", [place]);
     if (kind === "drop" && to !== null) board.fall(to, milliseconds * 0.8);
     if (kind === "capture" && from !== null) board.places[from].classList.add("taken");

@@ -16,6 +16,8 @@ import { Playback, Stage } from "./stage.js";
 /** @import { Line, Lines, Played, Subject } from "../types.js" */
 
 const LEVELS = ["random", "easy", "medium", "hard", "expert"];
+/** The most results of rounds and lots that are shown together. */
+const RESULTS = 3;
 const PLAYERS = [["person", "a person"], ...LEVELS.map((level) => [level, `computer, ${level}`])];
 
 /** Dispatches `moved` when the players have changed the game's moves or its start. */
@@ -51,6 +53,7 @@ export class Table extends EventTarget {
     this.redo = button("Redo", () => this.replay());
     this.hint = button("Hint", () => this.advise());
     this.notice = html("div", { role: "alert" });
+    this.results = html("p", { class: "results" });
     this.seats = html("div", { class: "seats" });
     /** A view may add buttons of its own. */
     this.tools = html(
@@ -85,7 +88,15 @@ export class Table extends EventTarget {
     return html(
       "section",
       { class: "table", "aria-label": "Game" },
-      html("div", { class: "plinth" }, this.stage.element, this.chooser.element, this.setup.element, this.notice),
+      html(
+        "div",
+        { class: "plinth" },
+        this.results,
+        this.stage.element,
+        this.chooser.element,
+        this.setup.element,
+        this.notice,
+      ),
       html("div", { class: "row spread controls" }, steps, this.playback.element),
       html(
         "div",
@@ -183,7 +194,7 @@ export class Table extends EventTarget {
     }
     this.settle();
     if (this.setup.isOpen) return;
-    announce(`${last?.story ?? ""} ${played.view.status}`);
+    announce([last?.lot ?? last?.story, played.view.status, played.view.prompt?.text].filter(Boolean).join(" "));
     if (played.refusal) this.refuse(`Move ${match.at + 1} cannot be played: ${played.refusal}.`);
     const player = this.computerToMove;
     const hasPerson = played.seats.some((_, seat) => match.playerOf(seat) === "person");
@@ -198,6 +209,7 @@ export class Table extends EventTarget {
     this.wait(this.isWaiting);
     this.history.draw();
     this.showNotice();
+    this.showResults();
     this.undo.setAttribute("aria-disabled", String(match.at === 0));
     this.redo.setAttribute("aria-disabled", String(match.at === match.game.moves.length));
     this.hint.setAttribute("aria-disabled", String(!this.canAdvise));
@@ -221,6 +233,14 @@ export class Table extends EventTarget {
         match.isPaused && button(`Let ${this.moverName} play from here`, release, { class: "primary" }),
       );
     }
+  }
+
+  /** The end of a round and the fall of a lot stay on show until a person next moves, however soon a computer does. */
+  showResults() {
+    const log = this.played?.log ?? [];
+    const own = log.findLastIndex(({ player, lot }) => !lot && this.match.playerOf(player) === "person");
+    const results = log.slice(Math.max(own, 0)).flatMap(({ lot, round }) => [lot ?? [], round ?? []].flat());
+    fill(this.results, results.length ? worded(results.slice(-RESULTS).join(" ")) : []);
   }
 
   showNotice() {
@@ -314,20 +334,21 @@ export class Table extends EventTarget {
   }
 
   /**
-   * Plays a move if the rules allow it, and says whether they did.
-   * @param {string} name
+   * Plays a move, or a run of lots, if the rules allow it, and says whether they did.
+   * @param {string[]} names
    */
-  async play(name) {
+  async play(...names) {
     const [turn, { position, moves }] = [this.turn, this.match.line];
     this.wait(true);
-    const played = await this.tryLine({ position, moves: [...moves, name] });
+    const played = await this.tryLine({ position, moves: [...moves, ...names] });
     if (turn !== this.turn) return false;
     this.wait(false);
     if (played instanceof Refusal || played.refusal) {
       this.stopAt(played instanceof Refusal ? played : played.refusal);
       return false;
     }
-    await this.change(() => this.match.advance(played.log[moves.length].name), { animate: true, known: played });
+    const advance = () => played.log.slice(moves.length).forEach(({ name }) => this.match.advance(name));
+    await this.change(advance, { animate: true, known: played });
     return true;
   }
 
@@ -355,7 +376,7 @@ export class Table extends EventTarget {
       if (turn === this.turn && !isLot) await this.computer.learn(subject, player, explain);
       if (!say(thinking)) return;
       const advice = await this.computer.think(subject, line, isLot ? "random" : player);
-      if (turn === this.turn) await this.play(advice.name);
+      if (turn === this.turn) await this.play(advice.name, ...advice.further);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (turn === this.turn) this.stopAt(error);
@@ -370,7 +391,7 @@ export class Table extends EventTarget {
     if (turn !== this.turn) return;
     this.wait(false);
     if (lot instanceof Error) this.stopAt(lot);
-    else await this.play(lot.name);
+    else await this.play(lot.name, ...lot.further);
   }
 
   get canAdvise() {

@@ -15,14 +15,23 @@ const FILE = "file:";
  */
 const GRACE_MILLISECONDS = "Suspending" in WebAssembly ? 10_000 : 0;
 
-/** @returns {Record<string, string>} */
-function files() {
-  const all = keysUnder(FILE).map((path) => [path, recall(FILE + path)]);
+/**
+ * The files that a request may read. Snapshots are large, so they go only with the requests that are about them.
+ * @param {string} name
+ * @returns {Record<string, string>}
+ */
+function files(name) {
+  const paths = keysUnder(FILE).filter((path) => name.endsWith("-snapshot") || !path.endsWith(".snap"));
+  const all = paths.map((path) => [path, recall(FILE + path)]);
   return Object.fromEntries(all.filter(([, text]) => typeof text === "string"));
 }
 
-/** @param {string} path */
+/**
+ * Removes a ruleset with its snapshot.
+ * @param {string} path
+ */
 export function removeFile(path) {
+  keep(FILE + path.replace(/\.sow$/i, ".snap"), null);
   keep(FILE + path, null);
 }
 
@@ -33,7 +42,7 @@ export function removeFile(path) {
  * @param {{player?: string}} request
  */
 function laneOf(name, { player }) {
-  if (name === "try-examples" || player === "hint") return "slow";
+  if (["try-examples", "quick-diff", "accept-snapshot"].includes(name) || player === "hint") return "slow";
   return player && player !== "random" ? "computer" : "quick";
 }
 
@@ -139,7 +148,7 @@ export class Browser {
     return lane.inTurn(async () => {
       const module =
         name === "publish" ? toBase64(this.bytes[0] === 0 ? await compress(this.bytes) : this.bytes) : null;
-      const storage = { files: files(), module };
+      const storage = { files: files(name), module };
       const reply = await lane.send({ name, request, is_study: false, storage }, signal);
       for (const [path, text] of Object.entries(reply.written ?? {})) {
         if (recall(FILE + path) !== (storage.files[path] ?? null)) return { error: `another tab has changed ${path}` };
@@ -163,7 +172,7 @@ export class Browser {
     const lane = this.newLane();
     this.studies += 1;
     try {
-      return await lane.send({ name, request, is_study: true, storage: { files: files() } }, signal, onProgress);
+      return await lane.send({ name, request, is_study: true, storage: { files: files(name) } }, signal, onProgress);
     } finally {
       this.studies -= 1;
       lane.close();

@@ -1,6 +1,6 @@
 // A game's page in the catalogue: its board, its rules in plain English, its sources and its forms.
 
-import { button, fill, html, sentence } from "../dom.js";
+import { button, download, fill, html, sentence } from "../dom.js";
 import { NO_LINE, address, current, refresh } from "../route.js";
 import { holesAcross } from "../table/board.js";
 import { Stage } from "../table/stage.js";
@@ -50,10 +50,13 @@ export async function about(workspace, into) {
   const rules = html("div", { class: "prose" });
   const uses = html("div");
   const of = (/** @type {string} */ wanted) => alternatives.filter(({ kind }) => kind === wanted).map(alternativeItem);
+  const saveSheet = async () =>
+    download(`${workspace.stem}-rules.html`, "text/html", await call("sheet", workspace.subject()));
   const actions = [
     !obstacle &&
       html("a", { class: "button primary", href: address({ ...current(), view: "play", ...NO_LINE }) }, "Play"),
     button("Start my own from this", () => startOwn(workspace)),
+    compiles && button("Download the rules to print", saveSheet),
     !obstacle && button("Publish as a page", () => publish(workspace)),
   ];
   const aside = [
@@ -67,7 +70,7 @@ export async function about(workspace, into) {
     html(
       "div",
       { class: "exhibit plinth" },
-      obstacle ? obstacleNotice(obstacle) : stage.holder,
+      obstacle ? obstacleNotice(obstacle) : [stage.holder, stage.key],
       html("div", { class: "row" }, actions),
     ),
     html("div", { class: "placard" }, rules, html("aside", {}, aside)),

@@ -1,13 +1,14 @@
 // The audit of a ruleset, beside the records that it is held against and a simulation of its play.
 
-import { button, download, fill, html } from "../dom.js";
+import { fill, html } from "../dom.js";
 import { Study } from "../owners/study.js";
 import { address, refresh } from "../route.js";
+import { amendmentNotice } from "./amendments.js";
 import { Evidence } from "./evidence.js";
 import { findingSections, standingSections } from "./findings.js";
 import { obstacleNotice } from "./heading.js";
 import { simulation } from "./simulation.js";
-import { studyPanel } from "./studies.js";
+import { pageSaver, studyPanel } from "./studies.js";
 
 /** @import { AuditResult } from "../types.js" */
 
@@ -23,7 +24,10 @@ export async function audit(workspace, into) {
   const { game, choices } = route;
   workspace.onInspected(refresh);
   if (!inspection.compiles) return fill(into, [obstacleNotice(inspection.obstacle ?? "")]);
-  const [study, evidence] = await Promise.all([Study.of("audit", [game, choices]), Evidence.of(workspace)]);
+  const [study, evidence] = await Promise.all([
+    Study.of("audit", [game, choices]),
+    Evidence.of(workspace, "Each game that you add is tried under every reading."),
+  ]);
   if (signal.aborted) return;
 
   const basis = () => JSON.stringify([inspection.digest, evidence.files]);
@@ -38,12 +42,21 @@ export async function audit(workspace, into) {
   if (!study.restsOn(basis())) restart();
   evidence.addEventListener("change", restart, { signal });
 
-  const render = (/** @type {AuditResult} */ { report, appendix }) => {
-    const save = () => download(`${workspace.stem}-appendix.html`, "text/html", appendix);
-    const purpose = html("small", {}, "This audit as one page to print, with the rules in English and its boards.");
-    const saver = html("p", { class: "row appendix" }, button("Download the appendix", save), purpose);
-    return [...findingSections(workspace, report), saver];
-  };
+  const render = (/** @type {AuditResult} */ { report, appendix, field_sheet }) => [
+    ...findingSections(workspace, report),
+    pageSaver(
+      "the appendix",
+      `${workspace.stem}-appendix`,
+      appendix,
+      "This audit, with the rules in English and its boards.",
+    ),
+    pageSaver(
+      "the field sheet",
+      `${workspace.stem}-questions`,
+      field_sheet,
+      "Each open point as a question for a player.",
+    ),
+  ];
   const standing = html("div", { class: "standing" });
   const showStanding = () => {
     const result = study.restsOn(basis()) && study.run?.result;
@@ -53,8 +66,11 @@ export async function audit(workspace, into) {
   showStanding();
   const plots = !inspection.obstacle && (await simulation(workspace));
   const findings = studyPanel(study, { signal, basis, restart, render });
-  fill(into, [html("div", { class: "report" }, findings, html("div", {}, standing, evidence.element, plots))]);
+  fill(into, [
+    amendmentNotice(workspace),
+    html("div", { class: "report" }, findings, html("div", {}, standing, evidence.element, plots)),
+  ]);
   if (signal.aborted) return;
-  if (scrolled.has(study)) scrollTo(0, scrolled.get(study));
+  scrollTo(0, study.isRunning ? 0 : (scrolled.get(study) ?? scrollY));
   signal.addEventListener("abort", () => scrolled.set(study, scrollY));
 }

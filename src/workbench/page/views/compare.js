@@ -94,7 +94,7 @@ function otherGames({ named: { game }, draft, inspection }) {
     const cards = await call("catalogue");
     const option = (/** @type {Card} */ card) =>
       html("option", { value: card.game, selected: card.game === game }, card.own ? card.game : card.title);
-    const options = cards.filter((card) => !card.trouble || card.game === game).map(option);
+    const options = cards.filter((card) => card.playable || card.game === game).map(option);
     fill(games, cards.some((card) => card.game === game) ? options : [...games.options, ...options]);
   };
   return { games: Object.assign(games, { id: "other" }), complete };

@@ -1,14 +1,20 @@
 // A draft's text to type in, with its mistakes and whatever must be said about saving it.
 
 import { announce, button, counted, dialog, download, fill, html, messageOf, sentence, worded } from "../dom.js";
-import { address, go } from "../route.js";
+import { address, go, lineParts } from "../route.js";
 import { Listing } from "../table/listing.js";
 import { removeFile } from "../transport/browser.js";
 import { call, greeting } from "../transport/transport.js";
+import { Completer } from "./completer.js";
 import { saveAs } from "./files.js";
+import { gloss } from "./gloss.js";
+import { indent, retype, undoAmendment } from "./typing.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { TriedExamples } from "../types.js" */
+/** @import { TextEdit, TriedExamples } from "../types.js" */
+
+/** The longest fix that its button spells out. */
+const LONGEST_LABEL = 60;
 
 export class Editor {
   /** @param {import("./workspace.js").Workspace} workspace */
@@ -16,9 +22,10 @@ export class Editor {
     const { draft, signal } = workspace;
     this.workspace = workspace;
     this.draft = draft;
-    const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", wrap: "off" };
+    const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
     this.input = html("textarea", { ...plain, "aria-label": "Ruleset text", "aria-describedby": "diagnostics" });
     this.listing = new Listing(this.input);
+    this.completer = new Completer(workspace, this.input, this.listing);
     this.state = html("span", { class: "state" });
     this.warnings = html("div", { role: "alert" });
     this.diagnostics = html("ul", { id: "diagnostics", class: "diagnostics", "aria-live": "polite" });
@@ -37,14 +44,24 @@ export class Editor {
       this.state,
       buttons,
     );
-    this.element = html("section", { class: "pane" }, bar, this.warnings, this.listing.element, this.diagnostics);
+    this.element = html(
+      "section",
+      { class: "pane" },
+      bar,
+      this.warnings,
+      this.listing.element,
+      this.completer.element,
+      gloss(workspace, this.listing),
+      this.diagnostics,
+    );
     this.input.addEventListener("input", () => {
       this.listing.echo(this.input.value);
       // The text is as large as its box, so any scrolling of its own would only part it from its colours.
       this.input.scrollTo(0, 0);
       draft.write(this.input.value);
     });
-    this.input.addEventListener("keydown", (event) => this.indent(event));
+    this.input.addEventListener("keydown", (event) => this.press(event));
+    for (const name of ["click", "keyup", "focus"]) this.input.addEventListener(name, () => this.pointAtCursor());
     const shortcut = (/** @type {KeyboardEvent} */ event) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
@@ -55,16 +72,48 @@ export class Editor {
     workspace.onDraft(() => this.showDraft());
   }
 
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (event.isComposing) return;
+    if (this.completer.press(event)) return event.preventDefault();
+    indent(this.input, event);
+    undoAmendment(this.draft, event);
+  }
+
+  /** The list of mistakes takes its room from the text, and must not push out the line that is being typed. */
+  keepCursorInSight() {
+    if (document.activeElement === this.input) this.listing.reveal(this.cursorLine, 1);
+  }
+
+  get cursorLine() {
+    const line = this.input.value.slice(0, this.input.selectionEnd).split("\n").length;
+    return { file: 0, first: line, last: line };
+  }
+
+  /** Has the source's words shown for the cursor's line. */
+  pointAtCursor() {
+    if (document.activeElement === this.input) this.listing.point(this.cursorLine);
+  }
+
   /**
-   * A new line begins under the one above, and deeper after a brace.
-   * @param {KeyboardEvent} event
+   * Adds lines at the end, as if they had been typed.
+   * @param {string} lines
    */
-  indent(event) {
-    if (event.key !== "Enter" || event.isComposing || event.ctrlKey || event.metaKey) return;
-    const above = this.input.value.slice(0, this.input.selectionStart).split("\n").at(-1) ?? "";
-    const margin = (above.match(/^ */)?.[0] ?? "") + (/\{[^}]*$/.test(above) ? "  " : "");
-    // The one way to insert text that the browser's own undo can take back.
-    if (margin && document.execCommand("insertText", false, `\n${margin}`)) event.preventDefault();
+  append(lines) {
+    const { value } = this.input;
+    const before = value.trimEnd();
+    retype(this.input, { start: before.length, end: value.length, text: `\n\n${lines}\n` });
+    this.goTo(before.split("\n").length + 2, 1);
+  }
+
+  /**
+   * A button that mends a mistake. Its places are those of the text that was compiled.
+   * @param {TextEdit} fix
+   */
+  fixer(fix) {
+    const { text } = this.workspace;
+    const label = fix.text.includes("\n") || fix.text.length > LONGEST_LABEL ? "Mend it" : `Change to ${fix.text}`;
+    return button(label, () => this.input.value === text && retype(this.input, fix), { class: "small fix" });
   }
 
   /** Shows what the compiler makes of the text. */
@@ -73,11 +122,18 @@ export class Editor {
     this.listing.show(inspection);
     this.showDraft();
     this.listing.echo(this.input.value);
-    const items = inspection.diagnostics.map(({ severity, file, line, column, message, help }) => {
+    const items = inspection.diagnostics.map(({ severity, file, line, column, message, help, fixes }) => {
       const place = file === inspection.files[0].name ? this.lineLink(line, column) : `${file}, line ${line}`;
-      return this.item(severity, place, message, help);
+      return this.item(
+        severity,
+        place,
+        message,
+        help,
+        fixes.map((fix) => this.fixer(fix)),
+      );
     });
     fill(this.diagnostics, items);
+    this.keepCursorInSight();
     this.trial.abort();
     this.trial = new AbortController();
     const hasErrors = inspection.diagnostics.some(({ severity }) => severity === "error");
@@ -89,8 +145,9 @@ export class Editor {
    * @param {Child} place
    * @param {string} message
    * @param {string | null} help
+   * @param {HTMLElement[]} actions
    */
-  item(severity, place, message, help) {
+  item(severity, place, message, help, actions = []) {
     const advice = help && html("small", {}, worded(sentence(help)));
     return html(
       "li",
@@ -100,6 +157,7 @@ export class Editor {
       " ",
       worded(sentence(message)),
       advice,
+      actions.length > 0 && html("div", { class: "row" }, actions),
     );
   }
 
@@ -116,15 +174,25 @@ export class Editor {
       /** @type {TriedExamples} */
       const { passed, failures, untried } = await call("try-examples", this.workspace.subject(), signal);
       if (signal.aborted) return;
-      const items = failures.map(({ title, line, why }) => {
+      const items = failures.map(({ title, line, why, game }) => {
         this.listing.mark(0, line, "error", why);
-        return this.item("error", this.lineLink(line, 1), `the example "${title}" fails`, why);
+        const route = game && {
+          view: "edit",
+          game: this.draft.game,
+          choices: game.choices,
+          ...lineParts(game),
+          watch: "yes",
+          line: String(line),
+        };
+        const shows = route ? [html("a", { href: address(route) }, "Put it on the board")] : [];
+        return this.item("error", this.lineLink(line, 1), `the example "${title}" fails`, why, shows);
       });
       if (untried)
         items.push(this.item("warning", null, `there was no time to play ${counted(untried, "example")}`, null));
       const holding = passed ? ` ${counted(passed, "example")} ${passed === 1 ? "holds" : "hold"}.` : "";
       if (!items.length && !hasWarnings) items.push(html("li", { class: "fine" }, `No mistakes.${holding}`));
       waiting.replaceWith(...items);
+      this.keepCursorInSight();
     } catch (error) {
       waiting.replaceWith(this.item("warning", null, "the examples could not be played", messageOf(error)));
     }
@@ -211,7 +279,8 @@ export class Editor {
 
   confirmDelete() {
     const { draft } = this;
-    const outcome = "It is removed from this browser, with any unsaved changes. Download it first if you want a copy.";
+    const outcome =
+      "It is removed from this browser, with its snapshot and any unsaved changes. Download it first if you want a copy.";
     dialog(`Delete ${draft.game}?`, [html("p", {}, outcome)], "Delete", () => {
       removeFile(draft.game);
       draft.discard();

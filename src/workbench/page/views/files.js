@@ -92,6 +92,8 @@ export async function openFiles(picked) {
   const [games, troubles] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
   for (const file of picked) {
     try {
+      if (/\.snap$/i.test(file.name))
+        throw new Refusal(`\`${file.name}\` is a snapshot; open it from its ruleset's Test view`);
       /** @type {string} */
       const text = await call("read-ruleset", await upload(file, LARGEST_RULESET));
       games.push(await keepFile(file.name.replace(/(\.sow)?(\.txt)?$/i, ""), text));

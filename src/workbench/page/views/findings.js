@@ -1,15 +1,18 @@
 // What an audit finds, each finding with the play that shows it.
 
-import { counted, html, sentence, worded } from "../dom.js";
+import { button, counted, html, sentence, worded } from "../dom.js";
 import { address } from "../route.js";
+import { keepReading, writeAnswer } from "./amendments.js";
 import { choose } from "./heading.js";
+import { matrixSection } from "./matrix.js";
 import { percent } from "./plots.js";
 
-/** @import { Answer, Audit, Departure, Finding, Matrix, Witness } from "../types.js" */
+/** @import { Answer, Audit, Departure, Finding, Witness } from "../types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
+/** An answer that is an option of a reading, such as `timing=last-seed`, and no line. */
+const CHOICE = /^([^\s=]+)=(\S+)$/;
 const LEVELS = { error: "Contradictions and gaps", warning: "Questions that matter", note: "Notes" };
-const SIGNS = { confirmed: "✓", refuted: "✗", undecided: "?" };
 
 /**
  * A witness opens side by side if it is about two sets of rules, and otherwise on the one board.
@@ -39,7 +42,7 @@ function witnessLink({ route }, witness) {
  * @param {Answer} answer
  */
 function instruction({ route: { game, choices } }, { line, block, replaces, in_force }) {
-  const [, reading, option] = line.match(/^([^\s=]+)=(\S+)$/) ?? [];
+  const [, reading, option] = line.match(CHOICE) ?? [];
   if (reading) {
     const words = ["option ", html("em", {}, option), " of the reading ", html("em", {}, reading)];
     const href = address({ view: "audit", game, choices: choose(choices, reading, option) });
@@ -56,13 +59,17 @@ function instruction({ route: { game, choices } }, { line, block, replaces, in_f
 /**
  * @param {Workspace} workspace
  * @param {Answer} answer
+ * @param {boolean} isWording It is one way to read some words, and is written in with the others as a reading.
  */
-function answerItem(workspace, answer) {
-  const { meaning, in_force, witness, impact } = answer;
+function answerItem(workspace, answer, isWording) {
+  const { meaning, in_force, witness, impact, remark, line, replaces } = answer;
+  const canWrite = !isWording && !CHOICE.test(line) && !(in_force && replaces);
   const effect =
     impact &&
     `Changes ${percent(impact.touched.estimate)} of ${counted(impact.games, "random game")}, and the result of ${percent(impact.result_differs.estimate)}. `;
-  const statement = html("span", { class: "instruction" }, instruction(workspace, answer));
+  const statement = isWording
+    ? html("code", {}, line)
+    : html("span", { class: "instruction" }, instruction(workspace, answer));
   const heading = html(
     "div",
     {},
@@ -71,15 +78,22 @@ function answerItem(workspace, answer) {
     statement,
     " ",
     in_force && html("span", { class: "tag" }, "in force"),
+    " ",
+    canWrite &&
+      button("Write it in", () => writeAnswer(workspace, answer), {
+        class: "small",
+        "aria-label": `Write it in: ${line}`,
+      }),
   );
-  return html("li", {}, heading, html("small", {}, effect, witnessLink(workspace, witness)));
+  return html("li", {}, heading, html("small", {}, effect, remark && `${remark} `, witnessLink(workspace, witness)));
 }
 
 /**
  * @param {Workspace} workspace
  * @param {Finding} finding
  */
-function findingItem(workspace, { kind, id, level, message, file, line, answers = [], witness }) {
+function findingItem(workspace, finding) {
+  const { kind, id, level, message, file, line, answers = [], witness, quotations = [], reading } = finding;
   const { game, choices } = workspace.route;
   const where = `${file}, line ${line}`;
   const place =
@@ -97,59 +111,16 @@ function findingItem(workspace, { kind, id, level, message, file, line, answers 
       " ",
       !answers.some((answer) => answer.witness) && witnessLink(workspace, witness),
     ),
+    quotations.map(({ source, number, text }) =>
+      html("blockquote", {}, text, " ", html("small", {}, `${source} ${number}`)),
+    ),
     answers.length > 0 &&
       html(
         "ul",
         { class: "answers" },
-        answers.map((answer) => answerItem(workspace, answer)),
+        answers.map((answer) => answerItem(workspace, answer, Boolean(reading))),
       ),
-  );
-}
-
-/** @param {Matrix} matrix */
-function matrixSection({ axes, combinations, sampled, evidence, rows }) {
-  const head = [...axes, ...evidence.map((_, index) => index + 1), "Standing"].map((text) =>
-    html("th", { scope: "col" }, text),
-  );
-  const body = rows.map(({ options, excluded, cells }) =>
-    html(
-      "tr",
-      { class: excluded && "excluded" },
-      options.map((option) => html("th", { scope: "row" }, option)),
-      cells.map(({ verdict, message }) =>
-        html(
-          "td",
-          { class: verdict, title: message },
-          html("span", { "aria-hidden": "true" }, SIGNS[verdict]),
-          html("span", { class: "unseen" }, `${verdict}. ${message}`),
-        ),
-      ),
-      html("td", {}, excluded ? "excluded" : "stands"),
-    ),
-  );
-  const legend = evidence.map(({ kind, title, independent, set_aside }) =>
-    html(
-      "li",
-      {},
-      title,
-      " ",
-      html("small", {}, `(${[kind, set_aside ?? (independent && "from a source")].filter(Boolean).join("; ")})`),
-    ),
-  );
-  const table = html("table", { class: "matrix" }, html("thead", {}, html("tr", {}, head)), html("tbody", {}, body));
-  const extent = `${sampled ? `${rows.length} of ` : ""}${counted(combinations, "combination")} of readings, each tried against the evidence.`;
-  const scroller = html(
-    "div",
-    { class: "scroller", tabindex: 0, role: "region", "aria-label": "Readings matrix" },
-    table,
-  );
-  return html(
-    "section",
-    {},
-    html("h2", {}, "Readings and evidence"),
-    html("p", { class: "lede" }, extent),
-    scroller,
-    html("ol", { class: "legend" }, legend),
+    reading && button("Keep these readings in the file", () => keepReading(workspace, reading), { class: "small" }),
   );
 }
 

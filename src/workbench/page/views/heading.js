@@ -8,7 +8,23 @@ import { factsOf } from "./placard.js";
 /** @import { Alternative } from "../types.js" */
 /** @import { OpenRuleset, Workspace } from "./workspace.js" */
 
-const TABS = { about: "About", play: "Play", edit: "Edit", audit: "Audit", compare: "Compare" };
+/** @type {Record<string, Record<string, string>>} Each tab's views, with their own labels where it has several. */
+const TABS = {
+  About: { about: "" },
+  Play: { play: "" },
+  Edit: { edit: "" },
+  Audit: { audit: "Findings", sources: "Sources", fit: "Fit to play" },
+  Compare: { compare: "Side by side", collate: "Collation", relatives: "Relatives" },
+  Test: { balance: "Balance", snapshot: "Snapshot" },
+};
+
+/**
+ * Whether a view may have a witness's line laid over the rules. The studies are of the ruleset as it is written.
+ * @param {string} view
+ */
+export function takesPatch(view) {
+  return ["about", "play", "edit", "compare"].includes(view);
+}
 
 /**
  * The choices with one set, or cleared if `value` is empty. A variant has no name.
@@ -82,12 +98,19 @@ export function heading(workspace, view) {
   const { game, choices, patch, audited } = workspace.route;
   const [element, tags] = [html("div", { class: "heading" }), html("span")];
   // The match keeps the moves, so these addresses need not. From a witness, Audit leads back to the audit that gave it.
-  const target = (/** @type {string} */ name) =>
-    name === "audit" ? { choices: audited ? audited.slice(1) : choices } : { choices, patch, audited };
-  const tabs = Object.entries(TABS).map(([name, label]) => {
-    const href = address({ view: name, game, ...target(name) });
-    return html("a", { id: `tab-${name}`, href, "aria-current": name === view && "page" }, label);
+  const href = (/** @type {string} */ name) =>
+    address({
+      view: name,
+      game,
+      ...(takesPatch(name) ? { choices, patch, audited } : { choices: audited ? audited.slice(1) : choices }),
+    });
+  const tabs = Object.entries(TABS).map(([label, views]) => {
+    const [first] = Object.keys(views);
+    return html("a", { id: `tab-${first}`, href: href(first), "aria-current": view in views && "true" }, label);
   });
+  const subtabs = Object.entries(Object.values(TABS).find((views) => view in views) ?? {}).map(([name, label]) =>
+    html("a", { id: `part-${name}`, href: href(name), "aria-current": name === view && "page" }, label),
+  );
   const showTags = () => fill(tags, draftTags(workspace));
   const draw = () => {
     const { title, alternatives, compiles } = workspace.inspection;
@@ -99,7 +122,9 @@ export function heading(workspace, view) {
         button("Use the defaults", () => go({ ...current(), choices: "", patch: "", audited: "" })),
     ];
     showTags();
-    const fields = view === "compare" ? [] : [...choiceFields(alternatives, choices, change, "choice"), ...extras];
+    const fields = ["compare", "sources", "snapshot"].includes(view)
+      ? []
+      : [...choiceFields(alternatives, choices, change, "choice"), ...extras];
     fill(element, [
       html("div", { class: "titles" }, html("h1", {}, title), html("p", {}, facts.join(" · "), tags)),
       html(
@@ -108,6 +133,7 @@ export function heading(workspace, view) {
         html("nav", { class: "tabs", "aria-label": "Views" }, tabs),
         html("div", { class: "row" }, fields),
       ),
+      subtabs.length > 1 && html("nav", { class: "subtabs", "aria-label": "Parts of this view" }, subtabs),
     ]);
   };
   workspace.onDraft(showTags);

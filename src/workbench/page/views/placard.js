@@ -1,8 +1,8 @@
 // What is said of a game in words, in the workbench and on a published page.
 
-import { html, worded } from "../dom.js";
+import { counted, html, worded } from "../dom.js";
 
-/** @import { Explanation, Inspection } from "../types.js" */
+/** @import { Citation, Explanation, Inspection } from "../types.js" */
 
 /**
  * Where it is played, and its other names.
@@ -20,12 +20,17 @@ export function note(title, items) {
   return items.length > 0 && html("section", {}, html("h2", {}, title), html("ul", {}, items));
 }
 
+/** @param {Citation} source */
+function sourceItem({ name, text, sentences }) {
+  const items = sentences?.map(({ number, text }) => html("li", { value: number }, text));
+  const words =
+    items && html("details", {}, html("summary", {}, counted(items.length, "sentence")), html("ol", {}, items));
+  return html("li", {}, text, " ", html("code", {}, `@${name}`), words);
+}
+
 /** @param {Inspection} inspection */
 export function sourcesNote({ sources }) {
-  return note(
-    "Sources",
-    sources.map(({ name, text }) => html("li", {}, text, " ", html("code", {}, `@${name}`))),
-  );
+  return note("Sources", sources.map(sourceItem));
 }
 
 /** @param {[string, string[]]} rule */

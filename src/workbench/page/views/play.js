@@ -3,6 +3,7 @@
 import { fill, html } from "../dom.js";
 import { refresh } from "../route.js";
 import { Listing } from "../table/listing.js";
+import { gloss } from "./gloss.js";
 import { obstacleNotice } from "./heading.js";
 import { tableWithTools } from "./tools.js";
 
@@ -21,7 +22,14 @@ export async function play(workspace, into) {
     html("span", {}, "Each rule lights up as it acts."),
   );
   const beside = table?.element ?? html("div", {}, obstacleNotice(inspection.obstacle ?? ""));
-  fill(into, [html("div", { class: "bench" }, beside, html("section", { class: "pane" }, title, listing.element))]);
+  fill(into, [
+    html(
+      "div",
+      { class: "bench" },
+      beside,
+      html("section", { class: "pane" }, title, listing.element, gloss(workspace, listing)),
+    ),
+  ]);
   listing.show(inspection);
   workspace.onInspected(refresh);
   await table?.show({ animate: Boolean(route.watch) });

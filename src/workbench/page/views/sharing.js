@@ -69,7 +69,7 @@ export async function unpackLink(carried) {
 export async function publish(workspace) {
   /** @type {Card[]} */
   const cards = await call("catalogue");
-  const others = cards.filter((card) => !card.trouble && card.game !== workspace.named.game);
+  const others = cards.filter((card) => card.playable && card.game !== workspace.named.game);
   const nameOf = (/** @type {Card} */ card) => (card.own ? card.game : card.title);
   /** @type {Set<Card>} */
   const added = new Set();

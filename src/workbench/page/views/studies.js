@@ -1,6 +1,6 @@
 // Shows any study: its progress and a button to stop it, and then its result.
 
-import { announce, button, fill, html, sentence, worded } from "../dom.js";
+import { announce, button, download, field, fill, html, select, sentence, worded } from "../dom.js";
 import { Study, roster } from "../owners/study.js";
 
 /** @import { Child } from "../dom.js" */
@@ -36,8 +36,18 @@ function progressRow(study, signal) {
  * @param {() => unknown} options.restart
  * @param {(result: T, run: Run) => Child[]} options.render It is given partial results too.
  * @param {boolean} [options.showsOutdated] A result for earlier rules is still shown, under a warning.
+ * @param {string} [options.outdated] That warning.
+ * @param {EventTarget} [options.watched] Its `change` may change the basis.
  */
-export function studyPanel(study, { signal, basis, restart, render, showsOutdated = false }) {
+export function studyPanel(study, options) {
+  const {
+    signal,
+    basis,
+    restart,
+    render,
+    showsOutdated = false,
+    outdated = "The rules have changed since this was run.",
+  } = options;
   const element = html("div", { class: "study", "data-study": study.kind });
   let drawn = new AbortController();
   /** @type {(text: string, kind?: string) => HTMLElement} */
@@ -46,8 +56,7 @@ export function studyPanel(study, { signal, basis, restart, render, showsOutdate
   const contents = (/** @type {Run} */ run) => {
     if (study.isRunning) return [progressRow(study, AbortSignal.any([signal, drawn.signal]))];
     const result = run.result === undefined ? [] : render(run.result, run);
-    if (!study.restsOn(basis()))
-      return [notice("The rules have changed since this was run."), ...(showsOutdated ? result : [])];
+    if (!study.restsOn(basis())) return [notice(outdated), ...(showsOutdated ? result : [])];
     if (run.state === "failed") return [notice(sentence(run.error ?? ""), "error")];
     const shortfall = result.length
       ? "Stopped early, so what it did not find shows little."
@@ -65,8 +74,39 @@ export function studyPanel(study, { signal, basis, restart, render, showsOutdate
     if (!study.isRunning) announce(`${study.run?.title}: ${study.run?.state}.`);
   };
   study.addEventListener("change", changed, { signal });
+  options.watched?.addEventListener("change", draw, { signal });
   draw();
   return element;
+}
+
+/**
+ * A button that downloads a page to print, and what the page is.
+ * @param {string} what
+ * @param {string} stem
+ * @param {string} page
+ * @param {string} purpose
+ */
+export function pageSaver(what, stem, page, purpose = "One page to print, which needs no other file.") {
+  const save = () => download(`${stem}.html`, "text/html", page);
+  return html("p", { class: "row saver" }, button(`Download ${what}`, save), html("small", {}, purpose));
+}
+
+/**
+ * A field for how hard a study works. It begins at the effort of the latest run.
+ * @param {Study} study
+ * @param {number} usual
+ */
+export function effortField(study, usual) {
+  const { effort = usual } = /** @type {{effort?: number}} */ (study.run?.request ?? {});
+  const control = select(
+    [
+      ["0.1", "a quick look"],
+      ["1", "usual"],
+      ["10", "ten times as much"],
+    ],
+    String(effort),
+  );
+  return { element: field("Effort", control), effort: () => Number(control.value) };
 }
 
 /**

@@ -13,8 +13,9 @@ import { filePicker, upload } from "./uploads.js";
 /**
  * @param {Workspace} workspace
  * @param {import("../table/listing.js").Listing} listing
+ * @param {(lines: string) => unknown} append Adds lines to the ruleset, and shows them in the editor.
  */
-export function tableWithTools(workspace, listing) {
+export function tableWithTools(workspace, listing, append = (lines) => amendAndEdit(workspace, lines)) {
   const table = new Table({
     match: workspace.match,
     signal: workspace.signal,
@@ -32,7 +33,7 @@ export function tableWithTools(workspace, listing) {
     button("Figure", () => attempt(figure(workspace, table))),
     button("Save record", () => attempt(saveRecord(workspace, table))),
     ...filePicker("Load record", { "aria-label": "Record to load" }, ([file]) => attempt(loadRecord(table, file))),
-    button("Make an example", () => attempt(makeExample(workspace, table))),
+    button("Make an example", () => attempt(makeExample(workspace, table, append))),
     button("Share a link", () => attempt(shareLink(workspace, table.subject()))),
   );
   return table;
@@ -128,12 +129,24 @@ async function figure(workspace, table) {
 /**
  * @param {Workspace} workspace
  * @param {Table} table
+ * @param {(lines: string) => unknown} append
  */
-async function makeExample({ draft, signal }, table) {
+async function makeExample(workspace, table, append) {
   /** @type {string} */
   const example = await call("example", { subject: table.subject(), ...table.match.line });
-  draft.write(`${draft.text.trimEnd()}\n\n${example.trimEnd()}\n`);
+  if (workspace.signal.aborted) amendAndEdit(workspace, example.trimEnd());
+  else append(example.trimEnd());
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {string} lines
+ */
+function amendAndEdit({ draft, signal }, lines) {
+  const before = `${draft.text.trimEnd()}\n\n`;
+  const line = before.split("\n").length;
+  draft.amend(`${before}${lines}\n`, "An example has been added.", line);
   if (signal.aborted) return;
-  remember({ view: "edit", line: String(draft.text.split("\n").length - example.trimEnd().split("\n").length) });
+  remember({ view: "edit", line: String(line) });
   refresh();
 }
