@@ -47,3 +47,6 @@ pub const PASSAGE_SENTENCES: usize = 5_000;
 pub const CITED: usize = 100;
 /// Diagnostics reported for one file.
 pub const DIAGNOSTICS: usize = 100;
+
+/// How many times the usual work a study may be asked to do.
+pub const EFFORT: std::ops::RangeInclusive<f64> = 0.001..=1000.0;

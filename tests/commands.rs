@@ -249,3 +249,16 @@ fn another_kind_of_file_is_not_read_as_a_ruleset() {
         assert!(output.status == 2 && output.stderr.lines().count() == 1 && output.stderr.contains(what), "{output:?}");
     }
 }
+
+#[test]
+fn the_help_lists_each_command_once_under_its_job() {
+    let (help, script) = (sower(&["--help"]).stdout, sower(&["completions", "fish"]).stdout);
+    let offered = script.lines().filter(|line| line.contains("needs_command\" -f -a \""));
+    let commands: Vec<&str> = offered.filter_map(|line| line.split("-a \"").nth(1)?.split('"').next()).collect();
+    assert!(commands.len() > 20, "{script}");
+    for command in commands {
+        assert_eq!(help.lines().filter(|line| line.starts_with(&format!("  {command} "))).count(), 1, "{command}");
+    }
+    assert!(help.contains("Test a variant:\n  test "), "{help}");
+    assert!(sower(&[]).stderr.contains("Test a variant:") && sower(&["help"]).stdout == help);
+}

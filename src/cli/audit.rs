@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Take the recorded games of this file as evidence. It may be given several times
     #[arg(long, value_name = "FILE")]
     records: Vec<PathBuf>,
-    /// Search this many times as hard as usual, from 0.01 to 1000
+    /// Search this many times as hard as usual, from 0.001 to 1000
     #[arg(long, value_name = "TIMES", default_value_t = Settings::default().effort, value_parser = effort)]
     effort: f64,
     /// Count a game as unfinished after this many moves
@@ -61,7 +61,10 @@ pub struct Arguments {
 }
 
 pub fn effort(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|effort| (0.01..=1000.0).contains(effort)).ok_or("it must be a number from 0.01 to 1000")
+    text.parse()
+        .ok()
+        .filter(|effort| crate::limits::EFFORT.contains(effort))
+        .ok_or("it must be a number from 0.001 to 1000")
 }
 
 pub fn run(arguments: &Arguments) -> Answer {

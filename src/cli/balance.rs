@@ -1,5 +1,6 @@
 //! `sower balance`.
 
+use super::audit::effort;
 use super::output::Failure;
 use super::patience::Patience;
 use super::progress::watch;
@@ -33,15 +34,11 @@ pub struct Arguments {
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// The same seed gives the same report, on any number of cores
+    /// The same seed gives the same report, on any number of threads
     #[arg(long, default_value_t = Settings::default().seed)]
     seed: u64,
     #[command(flatten)]
     report: report::Flags,
-}
-
-fn effort(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|effort| (0.001..=1000.0).contains(effort)).ok_or("write a number from 0.001 to 1000")
 }
 
 pub fn run(arguments: &Arguments) -> Answer {

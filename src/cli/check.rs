@@ -21,7 +21,7 @@ pub struct Arguments {
     json: bool,
     /// First make each fix that is sure, and save the file
     #[arg(long)]
-    fix: bool,
+    pub fix: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Answer {

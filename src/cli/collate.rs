@@ -14,7 +14,7 @@ use crate::{Ruleset, render};
 
 The exit status is 1 if any two contradict each other.")]
 pub struct Arguments {
-    /// Two or more witnesses, each a catalogue name or a path, then any choices. They may be fragments
+    /// Two or more witnesses, each a catalogue name or a path, with any choices. They may be fragments
     #[arg(required = true, num_args = 2.., value_name = "GAME")]
     games: Vec<String>,
     #[command(flatten)]

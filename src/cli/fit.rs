@@ -20,7 +20,7 @@ use crate::{Ruleset, record, render};
 
 The evidence is the file's examples and the records. The exit status is 1 if no rules were found to fit it.")]
 pub struct Arguments {
-    /// A catalogue name or a path, then any choices. It may be a fragment, if it gives the board
+    /// A catalogue name or a path, with any choices. It may be a fragment, if it gives the board
     game: String,
     /// Files of recorded games, as with `--records`
     #[arg(value_name = "RECORDS")]
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Take the recorded games of this file as evidence. It may be given several times
     #[arg(long, value_name = "FILE")]
     records: Vec<PathBuf>,
-    /// Try up to this many times as many rules as usual, from 0.01 to 1000
+    /// Try up to this many times as many rules as usual, from 0.001 to 1000
     #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = effort)]
     effort: f64,
     /// Save the first candidate as a whole ruleset, in a new file

@@ -13,6 +13,7 @@ mod explain;
 mod figure;
 mod fit;
 mod fmt;
+mod help;
 mod list;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -40,7 +41,7 @@ mod test;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use output::Answer;
 
@@ -90,26 +91,15 @@ enum Command {
 
 impl Command {
     fn writes_files(&self) -> bool {
-        use Command::{Audit, Balance, Collate, Figure, Fit, Fmt, Man, New, Play, Similar, Simulate, Test};
-        #[cfg(feature = "web")]
-        if matches!(self, Command::Publish(_)) {
-            return true;
+        match self {
+            Self::Check(arguments) => arguments.fix,
+            #[cfg(feature = "web")]
+            Self::Publish(_) => true,
+            Self::New(_) | Self::Fmt(_) | Self::Explain(_) | Self::Figure(_) | Self::Play(_) | Self::Test(_) => true,
+            Self::Audit(_) | Self::Fit(_) | Self::Collate(_) | Self::Similar(_) => true,
+            Self::Simulate(_) | Self::Balance(_) | Self::Man(_) => true,
+            _ => false,
         }
-        matches!(
-            self,
-            Audit(_)
-                | Balance(_)
-                | Collate(_)
-                | Similar(_)
-                | Figure(_)
-                | Fit(_)
-                | Fmt(_)
-                | Man(_)
-                | New(_)
-                | Play(_)
-                | Simulate(_)
-                | Test(_)
-        )
     }
 }
 
@@ -118,7 +108,9 @@ pub fn main() -> ExitCode {
     if let Some(line) = complete_game::requested_line() {
         return output::exit_code(complete_game::run(&line));
     }
-    let command = Arguments::parse().command;
+    // Only a call that is not to be run needs the grouped help, so no other pays for making it.
+    let with_help = |refusal| help::grouped(Arguments::command()).try_get_matches().err().unwrap_or(refusal).exit();
+    let Arguments { command } = Arguments::try_parse().unwrap_or_else(with_help);
     if command.writes_files() {
         signals::listen();
     }

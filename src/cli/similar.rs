@@ -10,7 +10,7 @@ use crate::{Ruleset, library, render};
   sower similar okwe-talbot
   sower similar my.sow fieldwork/ --top 20")]
 pub struct Arguments {
-    /// A catalogue name or a path, then any choices. It may be a fragment
+    /// A catalogue name or a path, with any choices. It may be a fragment
     game: String,
     /// Rulesets, or folders of them, to rank along with the catalogue
     paths: Vec<String>,

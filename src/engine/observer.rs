@@ -69,6 +69,12 @@ pub enum Granularity {
 pub trait Observer {
     const GRANULARITY: Granularity = Granularity::Drops;
 
+    /// Whether it need not see the laps that come next, for as long as no rule but the relay's own can act on them.
+    #[inline(always)]
+    fn skips_plain_laps(&self, _: &State) -> bool {
+        false
+    }
+
     /// `state` is the position just after the happening. An endless move can give off millions.
     fn see(&mut self, happening: Happening, state: &State);
 }

@@ -23,7 +23,20 @@ impl Observer for Log {
     }
 }
 
-/// Plays random games on both at once. The machine plays each move twice, since it has other ways when it is watched.
+/// Watches a move, but for its plain laps.
+struct Skimmer;
+
+impl Observer for Skimmer {
+    const GRANULARITY: Granularity = Granularity::Effects;
+
+    fn skips_plain_laps(&self, _: &State) -> bool {
+        true
+    }
+
+    fn see(&mut self, _: Happening, _: &State) {}
+}
+
+/// Plays random games on both at once. The machine plays each move three times, since it has other ways when it is watched.
 fn compare(name: &str, rules: &Rules, moves: usize) {
     let (trees, mut random, mut played, mut keys) = (Plan::new(rules, false), Random::new(1, 0), 0, HashMap::new());
     let (mut reference, mut machine, mut watched) =
@@ -62,6 +75,10 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
             let (mut own, mut own_log, length) = (before.clone(), Log::default(), own_history.len());
             watched.play_unchecked(&mut own, chosen, &mut own_history, &mut own_log);
             assert_eq!((&own, own_log), (&state, log), "{name}: {chosen:?} watched in {before:?}");
+            own.clone_from(&before);
+            own_history.truncate(length);
+            watched.play_unchecked(&mut own, chosen, &mut own_history, &mut Skimmer);
+            assert_eq!(own, state, "{name}: {chosen:?} skimmed in {before:?}");
             own.clone_from(&before);
             own_history.truncate(length);
             machine.play(&mut own, chosen, &mut own_history);

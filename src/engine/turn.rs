@@ -188,6 +188,8 @@ impl<'r> Interpreter<'r> {
                 && self.follows_tracks(state)
             {
                 step = self.relay_on(step, state, run);
+            } else if matches!(step, Step::Lap) && observer.skips_plain_laps(state) && self.follows_tracks(state) {
+                step = self.skip_plain_laps(state, run);
             }
             if let Step::Lap = step {
                 step = self.start_lap(state, run, observer);

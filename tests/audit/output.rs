@@ -47,8 +47,8 @@ fn a_report_is_written_to_a_file_but_not_over_its_input() {
 #[test]
 fn bad_calls_are_explained() {
     for (arguments, why) in [
-        (&["wari", "--effort", "0"][..], "from 0.01 to 1000"),
-        (&["wari", "--effort", "nan"], "from 0.01 to 1000"),
+        (&["wari", "--effort", "0"][..], "from 0.001 to 1000"),
+        (&["wari", "--effort", "nan"], "from 0.001 to 1000"),
         (&["wari", "--json", "--html"], "cannot be used with"),
         (&["wari", "--records", "absent.txt"], "cannot read absent.txt"),
         (&["wari", "--position", "1,2 0,0 south"], "1 row"),

@@ -40,7 +40,7 @@ pub struct Arguments {
     game: String,
     #[command(flatten)]
     position: StartPosition,
-    /// Who plays against you, who are South [default: the computer]
+    /// Your opponent. You are South [default: the computer]
     #[arg(long, value_name = "PLAYER", conflicts_with = "player")]
     opponent: Option<Participant>,
     /// Who sits at each seat: give it once for each, South first

@@ -63,7 +63,7 @@ impl<'r> Interpreter<'r> {
         let cursor = &mut state.cursor;
         (cursor.origin, cursor.lap_origin) = (chosen.place, chosen.place);
         (cursor.track, cursor.direction) = (way.track, chosen.direction);
-        self.relay(state, way, Some(lap), pace)
+        self.relay::<true>(state, way, Some(lap), pace)
     }
 
     /// As [`Interpreter::set_out`], as far as the move can go by laps and their rules.
@@ -111,15 +111,36 @@ impl<'r> Interpreter<'r> {
             };
             let mut pace = run.pace(self.lap_limit);
             let is_astray = lap.is_some() && self.rules.skip_origin && lap_origin != here;
-            let exit = if is_astray { Exit::Holding } else { self.relay(state, self.way(state), lap, &mut pace) };
+            let exit =
+                if is_astray { Exit::Holding } else { self.relay::<true>(state, self.way(state), lap, &mut pace) };
             run.keep_up(&pace);
             step = if let Exit::At(step) = exit { step } else { self.sow_step_by_step(state, run) };
         }
     }
 
+    /// Goes on from [`Step::Lap`] in a move that is watched, as far as a lap or a last seed that a rule may act on.
+    #[inline(never)]
+    pub(in crate::engine) fn skip_plain_laps(&mut self, state: &mut State, run: &mut TurnRun) -> Step {
+        let (Cursor { here, hand, poised, lap_origin, .. }, mut pace) = (state.cursor, run.pace(self.lap_limit));
+        if self.rules.skip_origin && lap_origin != here {
+            return Step::Lap;
+        }
+        let lap = Lap { source: Place::NONE, here, poised, seeds: hand };
+        let exit = self.relay::<false>(state, self.way(state), Some(lap), &mut pace);
+        run.keep_up(&pace);
+        if let Exit::At(step) = exit { step } else { Step::Lap }
+    }
+
     /// Sows lap after lap, while no rule but the relay's own can apply. With no lap, a last seed has just dropped.
+    /// Unless it `LANDS`, the rules on the last lap's last seed are left unread.
     #[inline(always)]
-    fn relay(&mut self, state: &mut State, way: &'r Way, mut next: Option<Lap>, pace: &mut Pace) -> Exit {
+    fn relay<const LANDS: bool>(
+        &mut self,
+        state: &mut State,
+        way: &'r Way,
+        mut next: Option<Lap>,
+        pace: &mut Pace,
+    ) -> Exit {
         let (rules, plan, triggers) = (self.rules, self.plan, way.triggers(self.rules));
         let Some(course) = way.course(rules, plan, state) else {
             return match next {
@@ -172,6 +193,7 @@ impl<'r> Interpreter<'r> {
             Err(lap) => return self.hold(lap, state),
         };
         Exit::At(match pace.horizon {
+            _ if !LANDS => Step::Landed,
             Some(Horizon::Landing) => Step::Halt(Halt::Reached),
             Some(Horizon::Lap) if landing.is_idle() => Step::Halt(Halt::Reached),
             Some(Horizon::Lap) => self.land_by_rules(state, pace.land()),

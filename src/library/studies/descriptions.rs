@@ -11,7 +11,7 @@ use crate::library::load_others;
 use crate::record::{self, Notation};
 use crate::study::{self, collate::WITNESSES, replay::Checker};
 use crate::text::{listed, quoted};
-use crate::{Error, Game, Ruleset, files};
+use crate::{Error, Game, Ruleset, files, limits};
 
 /// For [`audit`].
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct AuditOptions {
     pub records: Vec<PathBuf>,
     /// Where to study play from, if not from the start.
     pub position: Option<String>,
-    /// How many times as hard as usual to search, from 0.01 to 1000.
+    /// How many times as hard as usual to search, from 0.001 to 1000.
     pub effort: f64,
     /// A game is unfinished after this many moves, from 1 to 100,000.
     pub max_moves: usize,
@@ -52,7 +52,7 @@ impl Default for AuditOptions {
 pub fn audit(ruleset: &Ruleset, options: &AuditOptions, progress: &Progress) -> Result<Report<answers::Audit>, Error> {
     let settings = study::audit::Settings {
         seed: options.seed,
-        effort: within("effort", options.effort, 0.01..=1000.0)?,
+        effort: within("effort", options.effort, limits::EFFORT)?,
         moves: within("max_moves", options.max_moves, 1..=100_000)?,
         position: options.position.clone(),
         records: read_all(&options.records)?,
@@ -70,7 +70,7 @@ fn read_all(records: &[PathBuf]) -> Result<Vec<Arc<Source>>, Error> {
 pub struct FitOptions {
     /// Files of recorded games, to take as evidence with the ruleset's own examples.
     pub records: Vec<PathBuf>,
-    /// How many times as many rules as usual may be tried, from 0.01 to 1000.
+    /// How many times as many rules as usual may be tried, from 0.001 to 1000.
     pub effort: f64,
 }
 
@@ -99,7 +99,7 @@ impl Default for FitOptions {
 /// # Errors
 /// If the effort is out of its range, there is no board or no evidence, or a file of records cannot be read.
 pub fn fit(ruleset: &Ruleset, options: &FitOptions, progress: &Progress) -> Result<Report<answers::Fit>, Error> {
-    let effort = within("effort", options.effort, 0.01..=1000.0)?;
+    let effort = within("effort", options.effort, limits::EFFORT)?;
     Report::new(&study::fit::run(ruleset, &read_all(&options.records)?, effort, progress)?)
 }
 

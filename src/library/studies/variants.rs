@@ -8,7 +8,7 @@ use crate::players::solve::{Aim, Allowance, solve_with_moves};
 use crate::render::results::Results;
 use crate::study::diff::{Limits, report::DiffReport};
 use crate::study::snapshot::{review::Accept, suite};
-use crate::{Computer, Error, Game, catalogue, study, threads};
+use crate::{Computer, Error, Game, catalogue, limits, study, threads};
 
 /// For [`solve`].
 #[derive(Clone, Debug)]
@@ -93,7 +93,7 @@ impl Default for BalanceOptions {
 /// If an option is out of its range, or a program cannot be started.
 pub fn balance(start: &Game, options: &BalanceOptions, progress: &Progress) -> Result<Report<answers::Balance>, Error> {
     let settings = study::balance::Settings {
-        effort: within("effort", options.effort, 0.001..=1000.0)?,
+        effort: within("effort", options.effort, limits::EFFORT)?,
         seed: options.seed,
         max_moves: within("max_moves", options.max_moves, 1..=100_000)?,
         player: options.player.as_ref().map(|player| player.0.clone()),

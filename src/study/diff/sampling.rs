@@ -20,7 +20,7 @@ pub struct Sampler<'a, 'r> {
 
 impl<'a, 'r> Sampler<'a, 'r> {
     pub fn new(pair: &'a mut Pair<'r>, limits: &'a Limits, meter: &'a Meter<'a>) -> Self {
-        pair.first.notes_cases = true;
+        (pair.first.notes_cases, pair.first.skims) = (true, true);
         Self { pair, limits, meter, guide: Guide::default(), until: 0, games: 0 }
     }
 

@@ -17,6 +17,8 @@ const EFFORT_PER_MOVE: u64 = 1_000_000;
 /// What a move counts as when its laps depend on how soon the interpreter stops it.
 const ENDLESS_WORK: u64 = 50;
 const UNDECIDED_WORK: u64 = 1_000;
+/// By this lap, the relay's own rule has been seen to act.
+const LAPS_BEFORE_SKIMMING: u8 = 2;
 /// Traits noted of one move, which may run to millions of laps.
 const TRAITS: usize = 64;
 
@@ -71,6 +73,7 @@ pub struct Trace {
     transfers: i32,
     /// The length of the main track, or 0 if cases are not wanted.
     circuit: i32,
+    skims: bool,
 }
 
 impl Trace {
@@ -84,6 +87,10 @@ impl Trace {
 
 impl Observer for Trace {
     const GRANULARITY: Granularity = Granularity::Effects;
+
+    fn skips_plain_laps(&self, state: &State) -> bool {
+        self.skims && state.cursor.lap >= LAPS_BEFORE_SKIMMING
+    }
 
     fn see(&mut self, happening: Happening, state: &State) {
         let index = |place: Option<Place>| Place::encode(place.and_then(Place::some));
@@ -133,6 +140,8 @@ pub struct Walker<'r> {
     pub effort: u64,
     /// Whether traces note the cases of each rule.
     pub notes_cases: bool,
+    /// Whether they may miss the cases of a long relay's plain laps, which is much quicker.
+    pub skims: bool,
     interpreter: Interpreter<'r>,
     history: History,
     /// Those beyond `depth` are kept for their buffers.
@@ -150,6 +159,7 @@ impl<'r> Walker<'r> {
             work: 0,
             effort: 0,
             notes_cases: false,
+            skims: false,
             interpreter: Interpreter::new(rules),
             history,
             frames,
@@ -203,6 +213,7 @@ impl<'r> Walker<'r> {
         let trace = &mut after.trace;
         trace.acted.clear();
         trace.cases.clear();
+        trace.skims = self.skims;
         trace.circuit =
             if self.notes_cases { self.rules.tracks[0].region.list(before.state.mover).len() as i32 } else { 0 };
         after.state.clone_from(&before.state);
