@@ -215,6 +215,56 @@ fn a_copy_has_the_rules_of_each_variant_and_reading() {
     }
 }
 
+#[test]
+fn an_answer_is_written_where_it_takes_effect() {
+    let rules = "board 2 x 3\nstart 2 each\nsow { direction anticlockwise }\nvariant v {\n  capture <3> {\n    on last seed\n  }\n}\n\
+        rule run {\n  on last seed\n  if count is <4>\n  then take run backward\n}\n";
+    let server = Server::start(&[("heir.sow", "extends \"wari\"\n"), ("mine.sow", rules)]);
+    for (game, choices, block, line, written) in [
+        ("mine.sow", "", Some("sow"), "laps relay", "sow { direction anticlockwise; laps relay"),
+        ("mine.sow", "v", Some("capture"), "in own holes", "    in own holes"),
+        ("mine.sow", "v", Some("move"), "lift all", "  move { lift all }"),
+        ("mine.sow", "", Some("rule run"), "then take run backward in the row", "  then take run backward in the row"),
+        ("heir.sow", "", Some("sow"), "origin skipped", "sow { origin skipped }"),
+        ("adi", "", None, "feeding required", "feeding required"),
+    ] {
+        let subject = json!({ "game": game, "choices": choices });
+        let request = json!({ "subject": subject, "line": line, "block": block, "replaces": line.starts_with("then") });
+        let reply = server.ask("write-answer", request).unwrap();
+        let found = reply["text"].as_str().unwrap().lines().nth(reply["line"].as_u64().unwrap() as usize - 1).unwrap();
+        assert_eq!(found.split_once("@editor").unwrap().0.trim_end(), written);
+    }
+}
+
+#[test]
+fn a_snapshot_is_written_only_beside_its_saved_ruleset() {
+    let small = "extends \"kalah:holes=2,seeds=2\"\n";
+    let files = [("mine.sow", small), ("other.sow", small), ("other.snap", "Notes"), ("linked.sow", small)];
+    let server = Server::start(&files);
+    let accept = |subject: Value, version: &Value| {
+        server.ask("accept-snapshot", json!({ "subject": subject, "version": version }))
+    };
+    let version = |game: &str| {
+        server.ask("read-snapshot", json!({ "subject": { "game": game } })).map(|it| it["version"].clone())
+    };
+    assert!(
+        accept(json!({ "game": "mine.sow", "text": MINE }), &Value::Null).unwrap_err().contains("save your changes")
+    );
+    assert!(accept(json!({ "game": "kalah" }), &Value::Null).unwrap_err().contains("your own files"));
+    assert!(accept(json!({ "game": "../secret.sow" }), &Value::Null).unwrap_err().contains("outside"));
+    assert!(accept(json!({ "game": "other.sow" }), &version("other.sow").unwrap()).unwrap_err().contains("other.snap"));
+    assert_eq!(fs::read_to_string(server.path("other.snap")).unwrap(), "Notes");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(server.outer.path().join("secret.sow"), server.path("linked.snap")).unwrap();
+        assert!(version("linked.sow").unwrap_err().contains("not a plain file"));
+        assert!(accept(json!({ "game": "linked.sow" }), &Value::Null).unwrap_err().contains("not a plain file"));
+    }
+    accept(json!({ "game": "mine.sow" }), &Value::Null).unwrap();
+    assert!(accept(json!({ "game": "mine.sow" }), &Value::Null).unwrap_err().contains("has changed since"));
+    assert!(common::sower(&["test", server.path("mine.sow").to_str().unwrap()]).stdout.contains("mine.snap matches"));
+}
+
 /// Runs `publish` in a folder that is also taken for the static folder.
 fn publish(folder: &tempfile::TempDir, arguments: &[&str]) -> common::Output {
     let mut command = common::command();

@@ -3,17 +3,23 @@
 //! The audit tried the answer as a patch. Each place where the line might go is tried in turn, and the first is
 //! taken that gives the same statements as the patch did.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::studies::QUICK_SEARCH;
 use super::subject::Subject;
 use super::{Reply, Workbench};
-use crate::Ruleset;
 use crate::authoring::edits::{ANSWER_TAG, in_block, insertion, insertion_in};
 use crate::compile::edited;
 use crate::diagnostic::Span;
-use crate::study::diff::statements;
+use crate::study::diff::{
+    self,
+    statements::{self, Statement},
+};
 use crate::syntax::{self, Keyword, Node};
 use crate::text::quoted;
+use crate::{Game, Ruleset};
 
 #[derive(Deserialize)]
 pub struct AnswerRequest {
@@ -41,17 +47,31 @@ pub fn write(bench: &Workbench, request: &AnswerRequest) -> Reply<AnsweredText> 
     let patch = in_block(request.block.as_deref(), &request.line);
     let (ruleset, wanted) = (compile(text.clone(), "")?, compile(text.clone(), &patch)?);
     let source = ruleset.source();
-    for edits in places(&ruleset, request).into_iter().filter(|edits| !edits.is_empty()) {
-        let text = edited(&source.text, edits.iter().map(|(span, text)| (*span, text.as_str())));
-        let is_as_wanted = |written: Ruleset| statements::differing(&written, &wanted).iter().all(Vec::is_empty);
-        if compile(Some(text.clone()), "").is_ok_and(is_as_wanted) {
-            let (span, first) = &edits[0];
-            let line = source.line_of(span.range().start) + usize::from(first.starts_with(['\r', '\n']));
-            return Ok(AnsweredText { text, line });
-        }
-    }
-    Err(format!("no place was found in this file where {} would take effect; write it in the editor", quoted(&patch))
-        .into())
+    let candidate = |edits: Vec<(Span, String)>| {
+        let ((span, first), text) =
+            (edits.first()?, edited(&source.text, edits.iter().map(|it| (it.0, it.1.as_str()))));
+        let line = source.line_of(span.range().start) + usize::from(first.starts_with(['\r', '\n']));
+        Some((compile(Some(text.clone()), "").ok()?, AnsweredText { text, line }))
+    };
+    let mut candidates: Vec<_> = places(&ruleset, request).into_iter().filter_map(candidate).collect();
+    let exact =
+        candidates.iter().position(|(written, _)| statements::differing(written, &wanted).iter().all(Vec::is_empty));
+    let chosen =
+        exact.or_else(|| candidates.iter().position(|(written, _)| is_only_reordered(bench, written, &wanted)));
+    chosen.map(|at| candidates.swap_remove(at).1).ok_or_else(|| {
+        format!("no place was found in this file where {} would take effect; write it in the editor", quoted(&patch))
+            .into()
+    })
+}
+
+/// A patch comes after the rules of the chosen options, and a line of the file before them. That seldom changes play.
+fn is_only_reordered(bench: &Workbench, written: &Ruleset, wanted: &Ruleset) -> bool {
+    let texts = |statements: Vec<Statement>| statements.into_iter().map(|it| it.text).collect::<BTreeSet<_>>();
+    let [ours, theirs] = statements::differing(written, wanted).map(texts);
+    let plays_alike = |(one, other): (Game, Game)| {
+        diff::search_quietly(&one, &other, &QUICK_SEARCH, bench.progress).differ() != Some(true)
+    };
+    ours == theirs && Game::new(written).ok().zip(Game::new(wanted).ok()).is_none_or(plays_alike)
 }
 
 /// The ways to write an answer, each as its edits: in the block that is in force, among the file's own rules,

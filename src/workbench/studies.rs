@@ -13,13 +13,12 @@ use crate::render::audit::Detail;
 use crate::render::document::{Document, Form};
 use crate::study::collate::{self, WITNESSES};
 use crate::study::{audit, balance, diff, fit, similar, simulate};
-use crate::{Game, Ruleset, catalogue, render};
+use crate::{Game, Ruleset, catalogue, limits, render};
 
 const GAMES: u64 = 1_000_000;
 const MOVES: u64 = 2_000;
-const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=10.0;
 /// A search that is short enough to run at each pause in typing.
-const QUICK_SEARCH: diff::Limits = diff::Limits { positions: 2_000, moves: 30_000, max_moves: 500, seed: 0 };
+pub(super) const QUICK_SEARCH: diff::Limits = diff::Limits { positions: 2_000, moves: 30_000, max_moves: 500, seed: 0 };
 
 #[derive(Deserialize)]
 pub struct AuditRequest {
@@ -128,14 +127,14 @@ pub struct EffortRequest {
 }
 
 pub fn fit(bench: &Workbench, request: &EffortRequest) -> Reply<impl Serialize + use<>> {
-    let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, EFFORTS)?);
+    let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, limits::EFFORT)?);
     let records: Vec<_> = request.records.iter().map(|file| Arc::new(file.source())).collect();
     let found = fit::run(&ruleset, &records, effort, bench.progress)?;
     Ok(WrittenStudy::new(found, &ruleset, |found, is_whole| render::fit::report(found, &ruleset, is_whole)))
 }
 
 pub fn balance(bench: &Workbench, request: &EffortRequest) -> Reply<WrittenStudy<balance::Balance>> {
-    let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, EFFORTS)?);
+    let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, limits::EFFORT)?);
     let found =
         balance::run(&Game::new(&ruleset)?, &balance::Settings { effort, ..Default::default() }, bench.progress);
     Ok(WrittenStudy::new(found, &ruleset, |found, _| render::balance::report(ruleset.title(), found)))

@@ -16,7 +16,7 @@ scenario("words are completed, a block is indented, and a mistake is mended at a
   await page.keyboard.press("Tab");
   await page.keyboard.type(" own holes\n}\nstuck ");
   await page.keyboard.press("Control+Space");
-  await page.getByRole("option", { name: "passes" }).click();
+  await page.getByRole("option", { name: /^passes/ }).click();
   const whole = `${start}move {\n  from own holes\n}\nstuck passes`;
   await holds(whole);
   await editor.fill(whole.replace("capture", "captrue"));

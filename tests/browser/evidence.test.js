@@ -22,7 +22,7 @@ scenario(
     assert.equal(await page.locator('.finding[data-id="lap-continuation"]').count(), 0);
     await leave(() => button("Undo").click());
     await sees('.finding[data-id="any-time"] blockquote', "As soon as a seed");
-    await leave(() => button("Keep these readings in the file").click());
+    await leave(() => page.locator('.finding[data-id="any-time"] > button').click());
     await page.getByLabel("any-time", { exact: true }).waitFor();
     await leave(() => button("Write it in: in opponent holes").click());
     await leave(() => page.getByRole("link", { name: "See it in the editor" }).click());

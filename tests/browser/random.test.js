@@ -85,7 +85,7 @@ async function wander(first) {
       await user.holds(text);
       await user.editor.press("Control+End");
       await user.page.keyboard.type("omi");
-      await user.page.getByRole("option", { name: "omits" }).click();
+      await user.page.getByRole("option", { name: /^omits/ }).click();
       await user.page.keyboard.type(` "${taken.length}"\n`);
       text += `omits "${taken.length}"\n`;
     },

@@ -113,7 +113,7 @@ pub fn solve(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldSto
     let work = || find_value(game, aim, allowance, should_stop);
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work) {
         Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        // A browser has no threads, and the module's own stack is large enough.
+        // A browser has no threads, so the search follows shorter lines there.
         Err(_) if cfg!(target_family = "wasm") => Ok(work()),
         Err(cause) => Err(format!("cannot start the solver: {cause}")),
     })

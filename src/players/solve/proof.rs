@@ -15,8 +15,8 @@ use crate::engine::{EffectTrait, History, Interpreter, Move, Place, Rules, Seat,
 use crate::players::measure::score_lead;
 use crate::players::value::{WIN, is_decisive};
 
-/// The longest line that is followed.
-const DEEPEST: usize = 20_000;
+/// The longest line that is followed. A browser allows far fewer nested calls, whatever stack the module has.
+const DEEPEST: usize = if cfg!(target_family = "wasm") { 800 } else { 20_000 };
 /// A thread reports after this many positions.
 const BATCH: u64 = 512;
 const HASHED: u128 = 1 << 127;

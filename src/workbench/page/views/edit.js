@@ -84,12 +84,13 @@ export async function edit(workspace, into) {
   let before = null;
   /** The board has gone back to the first move that differs. */
   let hasSteppedBack = false;
+  let search = new AbortController();
   table.addEventListener("moved", () => {
+    search.abort();
     [before, hasSteppedBack] = [table.subject(), false];
     if (!workspace.inspection.obstacle) fill(difference, []);
   });
   const openingText = workspace.text;
-  let search = new AbortController();
   /** Holds the text against the saved rules, for when the game on the board shows no difference. */
   const searchFurther = async () => {
     const [saved, now] = [workspace.subject(workspace.draft.stored?.text ?? openingText), table.subject()];
