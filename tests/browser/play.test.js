@@ -225,3 +225,13 @@ scenario(
   },
   { files: { "free.sow": SMALL.replace("2 each", "{ 6 freely in own holes }") } },
 );
+
+scenario("a board is folded for a window that narrows in mid-move", async ({ page, open, place, button }) => {
+  await open({ view: "play", game: "azigo" });
+  await page.getByLabel("Pace").selectOption("step by step");
+  await place("A1").click();
+  await button("Resume").waitFor();
+  await page.setViewportSize({ width: 390, height: 844 });
+  await button("Skip").click();
+  await page.locator(".slab").nth(2).waitFor();
+});

@@ -62,12 +62,9 @@ export class Table extends EventTarget {
       button("Set up a position", () => this.setup.begin()),
     );
     this.element = this.build();
-    let across = 0;
-    const resized = new ResizeObserver(() => {
-      const was = across;
-      across = holesAcross(this.stage.holder);
-      if (was && was !== across && this.played && !this.isBusy) this.show();
-    });
+    /** How many holes fitted across when the board was last asked for. */
+    this.across = 0;
+    const resized = new ResizeObserver(() => this.played && !this.isBusy && this.isResized && this.show());
     resized.observe(this.stage.holder);
     signal.addEventListener("abort", () => {
       resized.disconnect();
@@ -118,6 +115,10 @@ export class Table extends EventTarget {
     return this.isWaiting || this.playback.isActive;
   }
 
+  get isResized() {
+    return this.stage.holder.clientWidth > 0 && this.across !== holesAcross(this.stage.holder);
+  }
+
   /** The level of the computer whose turn it is, or `null` if it is a person's or the game is over. */
   get computerToMove() {
     const view = this.played?.view;
@@ -148,7 +149,8 @@ export class Table extends EventTarget {
    * @returns {Promise<Played | Refusal>}
    */
   tryLine(line) {
-    const request = { subject: this.subject(), ...line, across: holesAcross(this.stage.holder) };
+    this.across = holesAcross(this.stage.holder);
+    const request = { subject: this.subject(), ...line, across: this.across };
     return /** @type {Promise<Played>} */ (call("play", request)).catch((error) => {
       if (error instanceof Refusal) return error;
       throw error;
@@ -192,6 +194,8 @@ export class Table extends EventTarget {
       await this.playback.perform([[this.stage, played.trace]]);
       if (turn !== this.turn) return;
     }
+    // The window may have changed its size while the board was busy.
+    if (this.isResized) return void this.show({ isRedo });
     this.settle();
     if (this.setup.isOpen) return;
     announce([last?.lot ?? last?.story, played.view.status, played.view.prompt?.text].filter(Boolean).join(" "));
