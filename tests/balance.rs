@@ -126,3 +126,19 @@ fn intervals_for_searching_players_cover_the_long_run_rate() {
         assert!(covered >= 90);
     }
 }
+
+/// A1 and A6 both win this ending for South, whatever follows.
+#[test]
+fn a_balance_can_begin_from_a_position() {
+    let position = "1,0,0,0,0,1/0,5,0,0,0,0 20,21 south";
+    let report =
+        crate::common::sower(&["balance", "kalah", "--position", position, "--effort", "0.001", "--json"]).json();
+    assert_eq!(
+        [&report["position"], &report["seats"]["random"]["wins"][0]],
+        [&position.into(), &report["seats"]["random"]["games"]]
+    );
+    let effect = |rule: &str| {
+        report["rules"].as_array().unwrap().iter().find(|it| it["rule"].as_str().unwrap().starts_with(rule))
+    };
+    assert_eq!(effect("capture").unwrap()["effect"], "matters");
+}

@@ -73,7 +73,7 @@ fn what_the_file_states_is_kept_even_where_it_is_wrong() {
     let games = records(&Ruleset::load("wari").unwrap(), 0..1);
     let output = fit(&format!("{BOARD}sow {{ direction clockwise }}\n"), &games, &["--json", "--effort", "0.05"]);
     let report = output.json();
-    assert!(output.status == 1 && report["candidates"][0]["fits"] == false && report["failure"]["number"] == 1);
+    assert!(output.status == 1 && report["candidates"][0]["fits"] == false && report["failure"]["ply"] == 1);
     assert!(
         report["candidates"].as_array().unwrap().iter().all(|it| !it["ruleset"].to_string().contains("anticlockwise"))
     );

@@ -110,7 +110,7 @@ fn a_function_that_chooses_no_move_forfeits() {
     assert_eq!(error, "`wild` forfeits, because it chose move 6, but the moves are 0 to 5");
     (options.games, options.players) = (10, vec![wild, "random".parse().unwrap()]);
     let report = studies::round_robin(&start("kalah"), &options, &Progress::default()).unwrap();
-    let standings: Vec<_> = report.ratings.iter().map(|it| (it.player.as_str(), it.points, it.forfeits)).collect();
+    let standings: Vec<_> = report.ratings.iter().map(|it| (it.player.as_str(), it.points, it.forfeited)).collect();
     assert_eq!(standings, [("random", 10.0, 0), ("wild", 0.0, 10)]);
 }
 

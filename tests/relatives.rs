@@ -32,7 +32,7 @@ fn azigos_witnesses_contradict_each_other_on_the_reserve_alone() {
             && line(0).ends_with("store 10")
             && line(1).ends_with("store 9")
     );
-    assert!(point["answers"][0]["sentences"][0]["text"].as_str().unwrap().contains("ten more in reserve"));
+    assert!(point["answers"][0]["quotations"][0]["text"].as_str().unwrap().contains("ten more in reserve"));
 }
 
 #[test]

@@ -4,10 +4,11 @@ use super::audit::effort;
 use super::output::Failure;
 use super::patience::Patience;
 use super::progress::watch;
+use super::start::Start;
 use super::{Answer, report};
 use crate::players::Strategy;
 use crate::study::balance::{self, Settings};
-use crate::{Game, Ruleset, protocol, render};
+use crate::{protocol, render};
 
 /// Answer a designer's questions: is it fair, does it end, does skill pay, which first move, does each rule matter
 #[derive(clap::Args)]
@@ -16,9 +17,8 @@ use crate::{Game, Ruleset, protocol, render};
   sower balance my.sow --effort 0.1
   sower balance kalah:seeds=3 --output balance.html")]
 pub struct Arguments {
-    /// A catalogue name or a path, with any choices: `oware`, `my.sow`, `kalah:seeds=3`
-    #[arg(value_name = "GAME")]
-    game: String,
+    #[command(flatten)]
+    start: Start,
     /// Multiply the work, from 0.001 to 1000. More gives stronger players and narrower intervals
     #[arg(long, value_name = "TIMES", default_value_t = Settings::default().effort, value_parser = effort)]
     effort: f64,
@@ -43,8 +43,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Answer {
     let &Arguments { effort, seed, max_moves, .. } = arguments;
-    let ruleset = Ruleset::load(&arguments.game)?;
-    let (start, report) = (Game::new(&ruleset)?, arguments.report.prepare(ruleset.document.sources.0.iter())?);
+    let start = arguments.start.game()?;
+    let (ruleset, report) = (&start.ruleset, arguments.report.prepare(start.ruleset.document.sources.0.iter())?);
     let player = arguments.player.as_ref().map(|player| arguments.patience.given_to(player));
     player.iter().try_for_each(Strategy::prepare).map_err(Failure::Usage)?;
     let balance = watch(|progress| {
@@ -54,6 +54,6 @@ pub fn run(arguments: &Arguments) -> Answer {
             progress,
         )
     });
-    report.give(&balance, render::balance::report(ruleset.title(), &balance), &ruleset)?;
+    report.give(&balance, render::balance::report(ruleset.title(), &balance), ruleset)?;
     Ok(true)
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::audit::effort;
+use super::output::Failure;
 use super::progress::watch;
 use super::{Answer, report};
 use crate::files::format::Format;
@@ -46,6 +47,11 @@ pub fn run(arguments: &Arguments) -> Answer {
     let read = |path: &PathBuf| files::read(path, record::FILE_BYTES).map(Arc::new);
     let records: Vec<_> = arguments.files.iter().chain(&arguments.records).map(read).collect::<Result<_, _>>()?;
     let report = arguments.report.prepare(ruleset.document.sources.0.iter().chain(&records))?;
+    if let Some(path) =
+        arguments.write.as_ref().filter(|path| path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("sow")))
+    {
+        return Err(Failure::Usage(format!("cannot write {}: the name of a ruleset ends in `.sow`", path.display())));
+    }
     let saved = arguments.write.as_deref().map(Destination::unused).transpose()?;
     let found = watch(|progress| fit::run(&ruleset, &records, arguments.effort, progress))?;
     let first = found.candidates.first().filter(|first| first.fits);

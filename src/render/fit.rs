@@ -151,7 +151,7 @@ fn test(test: &Test) -> Vec<Block> {
 
 fn extent(report: &FitReport, all: bool) -> Vec<Block> {
     let search = &report.search;
-    let cut = match (search.interrupted, search.reached_limit) {
+    let cut = match (report.interrupted, search.reached_limit) {
         (true, _) => " The search was interrupted.",
         (_, true) => " The search reached its limit, which `--effort` raises.",
         _ => "",

@@ -37,6 +37,8 @@ pub struct Finding {
 pub struct Fit {
     /// The best first. If none fits, they are the nearest.
     pub candidates: Vec<Candidate>,
+    /// It was stopped early, and this is what it had found.
+    pub interrupted: bool,
 }
 
 /// Rules that were tried against the evidence.
@@ -171,7 +173,7 @@ pub struct Rating {
     /// One for a win, and a half for a game that nobody won.
     pub points: f64,
     /// The games in which it gave no legal move.
-    pub forfeits: u64,
+    pub forfeited: u64,
 }
 
 /// From [`solve`](super::solve).

@@ -52,8 +52,8 @@ fn fairness(balance: &Balance, is_solitaire: bool) -> Option<String> {
             None if trial.first.is_mostly_repeats || trial.first.share.high - trial.first.share.low > 0.25 => {
                 format!("{who}, too few games differ to tell ({}).", grouped(trial.first.distinct))
             }
-            None if 2 * trial.draws > trial.first.games => {
-                format!("{who}, nobody wins {} of games.", percent(trial.draws as f64 / trial.first.games as f64))
+            None if 2 * trial.unwon() > trial.first.games => {
+                format!("{who}, nobody wins {} of games.", percent(trial.unwon() as f64 / trial.first.games as f64))
             }
             None => format!("{who}, no seat is clearly favoured."),
         }

@@ -75,7 +75,7 @@ fn seats(balance: &Balance) -> Vec<Block> {
     for seat in (0..seats).filter(|_| seats > 1) {
         rows.push(row(&format!("{} wins", Player::at(Seat(seat as u8))), &|trial| share(trial.wins[seat], trial)));
     }
-    rows.push(row("Nobody wins", &|trial| share(trial.draws, trial)));
+    rows.push(row("Nobody wins", &|trial| share(trial.unwon(), trial)));
     if trials.iter().any(|trial| trial.1.undecided > 0) {
         rows.push(row("… as a move was too long to follow", &|trial| share(trial.undecided, trial)));
     }
@@ -169,7 +169,7 @@ fn rules(balance: &Balance) -> Vec<Block> {
                 }
             )
         };
-        let acts = rule.per_game.map_or(String::new(), |counts| counts.map(times).join(" / "));
+        let acts = rule.per_game.map_or(String::new(), |counts| [counts.random, counts.good].map(times).join(" / "));
         vec![format!("`{}`", rule.rule), rule.at.clone(), acts, without(rule)]
     };
     let mut blocks = vec![table(&["Rule", "At", "Acts", "Without it"], balance.rules.iter().map(row).collect())];

@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Perfect, Settings};
-use crate::Game;
 use crate::engine::{Seat, Verdict};
 use crate::players::Strategy;
 use crate::players::solve::{Aim, Allowance, solve};
@@ -14,6 +13,7 @@ use crate::random::{Random, scramble};
 use crate::study::Progress;
 use crate::study::diff::walker::Walker;
 use crate::study::simulate::{self, Counts, Forfeits, Heading, Interval, SimulatedGame, SimulationReport};
+use crate::{Game, Ruleset};
 
 /// The work of a whole study, in the units of `Arena::cost`.
 const WORK: f64 = 4e10;
@@ -113,6 +113,12 @@ impl<'a> Arena<'a> {
     pub fn good(&self) -> Entrant {
         let named = self.settings.player.clone();
         named.map_or_else(|| Entrant::searching(self.nodes), |strategy| Entrant { strategy, nodes: self.nodes })
+    }
+
+    /// The same start under other rules, if it is a position of theirs.
+    pub fn start_under(&self, ruleset: &Ruleset) -> Option<Game> {
+        let is_at_start = Game::new(&self.start.ruleset).is_ok_and(|fresh| fresh.state == self.start.state);
+        if is_at_start { Game::new(ruleset) } else { Game::from_position(ruleset, &self.start.position()) }.ok()
     }
 
     /// Players who win together are one side.

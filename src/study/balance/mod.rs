@@ -46,6 +46,7 @@ impl Default for Settings {
 #[derive(Debug, Serialize)]
 pub struct Balance {
     pub game: String,
+    pub position: String,
     pub seed: u64,
     pub effort: f64,
     pub max_moves: u64,
@@ -74,6 +75,7 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Balance {
     let (skill, openings) = (skill::study(&arena), openings::study(&arena, seats.perfect.is_some()));
     Balance {
         game: start.ruleset.name(),
+        position: start.position(),
         seed: settings.seed,
         effort: settings.effort,
         max_moves: settings.max_moves,

@@ -27,11 +27,17 @@ pub struct Rule {
     pub at: String,
     pub effect: Effect,
     /// How often it acts or refuses a move in a game, at random and between good players. `None` for a mere setting.
-    pub per_game: Option<[f64; 2]>,
+    pub per_game: Option<PerGame>,
     /// Random games with it against the same games without it.
     pub without: Option<Impact>,
     /// The shortest play that was found to go otherwise without it.
     pub moves: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct PerGame {
+    pub random: f64,
+    pub good: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,13 +93,13 @@ pub(super) fn study(arena: &Arena, seats: &Seats) -> Vec<Rule> {
             effect: Effect::Untried,
             per_game: per_game(arena.start, node, &seats.random)
                 .zip(per_game(arena.start, node, &seats.good))
-                .map(Into::into),
+                .map(|(random, good)| PerGame { random, good }),
             without: None,
             moves: None,
         };
         if rank < MOST && !arena.progress.is_cancelled() {
             let without = flat::compile(lines[..index].iter().chain([&left]).chain(&lines[index + 1..]));
-            match without.and_then(|ruleset| Game::new(&ruleset).ok()) {
+            match without.and_then(|ruleset| arena.start_under(&ruleset)) {
                 Some(without) if diff::compile_alike(arena.start.rules(), without.rules()) => {
                     rule.effect = Effect::Convention
                 }

@@ -33,15 +33,23 @@ pub struct Trial {
     /// By seat. Partners' wins are under the earlier seat.
     pub wins: Vec<u64>,
     pub win_rates: Vec<Interval>,
-    /// With the games that have no result, and the losses of a solitaire.
     pub draws: u64,
-    /// Those of `draws` in which a move was given up as too long.
+    pub losses: u64,
+    pub no_result: u64,
+    /// Those of `no_result` in which a move was given up as too long.
     pub undecided: u64,
     pub unfinished: u64,
     pub favours: Option<Player>,
     pub length: Option<Length>,
     #[serde(skip)]
     pub rules: Vec<Firing>,
+}
+
+impl Trial {
+    /// The games that ended with no winner.
+    pub fn unwon(&self) -> u64 {
+        self.draws + self.losses + self.no_result
+    }
 }
 
 pub(super) fn study(arena: &Arena) -> Seats {
@@ -68,8 +76,21 @@ pub(super) fn study(arena: &Arena) -> Seats {
         };
         let favoured = (0..wins.len()).filter(is_favoured).max_by_key(|&seat| wins[seat]);
         let favours = favoured.map(|seat| Player::at(crate::engine::Seat(seat as u8)));
-        let (player, draws) = (entrant.name(), draws + losses + no_result);
-        Trial { player, first, wins, win_rates, draws, undecided, unfinished, favours, length, rules }
+        let player = entrant.name();
+        Trial {
+            player,
+            first,
+            wins,
+            win_rates,
+            draws,
+            losses,
+            no_result,
+            undecided,
+            unfinished,
+            favours,
+            length,
+            rules,
+        }
     };
     let random = || Entrant::named("random", 0);
     Seats {

@@ -64,6 +64,7 @@ pub struct Answer {
     pub at: Option<String>,
     /// What its tags name: `wiki 2`, `dlp`.
     pub cited: Vec<String>,
+    #[serde(rename = "quotations")]
     pub sentences: Vec<Sentence>,
 }
 

@@ -50,6 +50,8 @@ pub fn run(file: &Ruleset, records: &[Arc<Source>], effort: f64, progress: &Prog
     let fit = Fit { space: &space, evidence: &evidence };
     let mut report = FitReport {
         game: file.name(),
+        effort,
+        interrupted: progress.is_cancelled(),
         candidates: Vec::new(),
         evidence: fit.items(),
         set_aside: evidence.set_aside,
@@ -61,7 +63,6 @@ pub fn run(file: &Ruleset, records: &[Arc<Source>], effort: f64, progress: &Prog
             rulesets: search.tried.len(),
             fitting: fits.len(),
             reached_limit: search.is_over() && !progress.is_cancelled(),
-            interrupted: progress.is_cancelled(),
             too_many_unknown: search.tried.iter().any(|it| it.score.is_cut_short),
             space: fit.varied(),
         },
@@ -136,8 +137,7 @@ impl Fit<'_> {
     fn report_fits(&self, fits: &[&Tried], first: &Game, progress: &Progress, report: &mut FitReport) {
         let (best, rivals) = (&fits[0].guess, Rivals::of(self.space, fits, first, progress));
         // Such a search has not tried the other answers in full.
-        let settled =
-            if report.search.interrupted || report.search.too_many_unknown { Vec::new() } else { rivals.settled() };
+        let settled = if report.interrupted || report.search.too_many_unknown { Vec::new() } else { rivals.settled() };
         let differing = rivals.played.values().filter(|rival| rival.parting.is_some()).map(|rival| &rival.tried.guess);
         // Each further candidate parts from the first on a point of sowing or capture that no earlier one does.
         let (slots, mut shown) = (&self.space.slots, HashSet::new());

@@ -7,6 +7,8 @@ use crate::Game;
 #[derive(Serialize)]
 pub struct FitReport {
     pub game: String,
+    pub effort: f64,
+    pub interrupted: bool,
     /// The best first. If none fits, they are the nearest.
     pub candidates: Vec<Candidate>,
     pub evidence: Vec<Item>,
@@ -84,6 +86,7 @@ pub struct Answer {
 pub struct Failure {
     pub evidence: String,
     /// Which move it is, from 1. It is 0 before the first.
+    #[serde(rename = "ply")]
     pub number: usize,
     #[serde(rename = "move")]
     pub written: Option<String>,
@@ -103,7 +106,6 @@ pub struct Extent {
     pub rulesets: usize,
     pub fitting: usize,
     pub reached_limit: bool,
-    pub interrupted: bool,
     /// Some rules were given up because there were too many ways to fill in the unknown moves.
     pub too_many_unknown: bool,
     pub space: Vec<Varied>,

@@ -14,6 +14,7 @@ const MOST_PLAYERS: usize = 32;
 #[derive(Debug, Serialize)]
 pub struct RoundRobin {
     pub game: String,
+    pub position: String,
     pub seed: u64,
     /// The games asked of each pair.
     pub requested: u64,
@@ -36,7 +37,7 @@ pub struct Rating {
     pub games: u64,
     /// One for a win, and a half for a game that nobody won.
     pub points: f64,
-    pub forfeits: u64,
+    pub forfeited: u64,
 }
 
 /// Each pair of players as indexes, the earlier first.
@@ -101,7 +102,7 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Result<Rou
         rating,
         games: 0,
         points: 0.0,
-        forfeits: 0,
+        forfeited: 0,
     };
     let mut ratings: Vec<Rating> =
         told_apart(&settings.players).into_iter().zip(intervals).enumerate().map(unplayed).collect();
@@ -110,7 +111,7 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Result<Rou
             let rating = &mut ratings[player];
             rating.games += report.games;
             rating.points += report.points(entry);
-            rating.forfeits += report.forfeits.iter().filter(|it| it.entry == entry).map(|it| it.games).sum::<u64>();
+            rating.forfeited += report.forfeits.iter().filter(|it| it.entry == entry).map(|it| it.games).sum::<u64>();
         }
     }
     ratings.retain(|rating| rating.games > 0);
@@ -118,6 +119,7 @@ pub fn run(start: &Game, settings: &Settings, progress: &Progress) -> Result<Rou
     let interrupted = matches.iter().any(|report| report.interrupted);
     Ok(RoundRobin {
         game: start.ruleset.name(),
+        position: start.position(),
         seed: settings.seed,
         requested: settings.games,
         random_opening: matches[0].random_opening,
