@@ -160,7 +160,7 @@ pub struct ReplayOptions {
 /// # use sower::{Game, Ruleset, studies::{self, *}};
 /// # let folder = tempfile::tempdir()?;
 /// # let file = folder.path().join("notebook.txt");
-/// std::fs::write(&file, "A3 B2 A3")?;
+/// std::fs::write(&file, "A3 B6 A3")?;
 /// let report = studies::replay(&Game::new(&Ruleset::load("oware")?)?, &file, &ReplayOptions::default())?;
 /// assert_eq!((report.games[0].ok, report.games[0].plies), (false, 2)); // A3 is still empty
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -154,7 +154,7 @@ pub fn diff(
     Report::new(&DiffReport::new([(&names[0], first), (&names[1], second)], comparison, limits))
 }
 
-/// For [`test`].
+/// For [`test()`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TestOptions {
