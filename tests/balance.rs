@@ -48,6 +48,7 @@ fn a_planted_habit_is_found_to_dominate() {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn every_kind_of_game_gets_a_report_that_the_seed_fixes() {
     for game in ["tchuka-ruma", "minimancala", "dongjintian-four-players", "kalah:holes=1,seeds=1"] {
         let [first, second] =

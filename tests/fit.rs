@@ -49,6 +49,7 @@ fn has_lines(report: &Value, lines: &[&str]) {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn the_founding_games_are_recovered() {
     has_lines(&recovered(BOARD, &Ruleset::load("wari").unwrap()), &["<6>", "on any seed", "in opponent holes"]);
     has_lines(&recovered(BOARD, &Ruleset::load("wari:timing=last-seed").unwrap()), &["<6>", "on last seed"]);

@@ -31,6 +31,7 @@ tests! {
     the_word_list_has_every_keyword_of_the_grammar_and_no_other,
     a_tree_prints_back_with_its_comments_and_evidence,
     the_statements_in_force_print_as_a_ruleset_with_the_same_rules,
+    #[ignore = "a slow sweep, which .ci/run makes"]
     renaming_changes_nothing_but_the_names,
     an_interrupted_study_says_so_and_gives_no_share_of_no_games,
     classes_each_part_of_a_text,

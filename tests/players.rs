@@ -74,6 +74,7 @@ fn lots_are_drawn_and_not_chosen() {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn any_limit_gives_a_legal_move() {
     for player in ["alphabeta:nodes=1", "mcts:nodes=1", "mcts:depth=1,nodes=30", "time=1ms", "Alpha-Beta:depth=1"] {
         assert_eq!(play("kalah", &[player], &["--games", "2"])["unfinished"], 0, "{player}");

@@ -68,6 +68,7 @@ fn a_record_says_what_is_wrong() {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn too_many_unknown_moves_are_given_up() {
     fails_with(replay(&format!("{}unknown+99", "unknown ".repeat(30)), &[]), "too many to try in full");
 }

@@ -60,6 +60,7 @@ fn view(game: &Game) -> impl PartialEq + std::fmt::Debug + use<> {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn every_position_reads_back_the_same() {
     let seen = RefCell::new([0; 3]);
     for (_, ruleset) in rulesets() {

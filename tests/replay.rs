@@ -279,6 +279,7 @@ fn files_that_are_empty_or_over_a_limit_are_refused() {
 }
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn an_undecided_game_replays_wherever_its_last_move_was_given_up() {
     let rules = "board 2 x 3\nstart 2 each\nsow { direction anticlockwise }\ncounter laps-run\n\
         rule on-and-on { on continuation; then increase laps-run; then sow here }";

@@ -38,6 +38,7 @@ const CASES: [(&str, &str, &str, &str); 26] = [
 ];
 
 #[test]
+#[ignore = "a slow sweep, which .ci/run makes"]
 fn each_wording_gives_its_rival_and_a_reading_that_can_be_pasted() {
     let resow = format!("{FOUR_ROWS}capture {{ in own front; take facing; resow after origin }} @s 1");
     let round = FOUR_ROWS.replace("anticlockwise }", "anticlockwise } @s 1");
