@@ -66,6 +66,26 @@ scenario(
   { files: { "unruled.sow": UNRULED, "unruled-fitted.sow": SMALL } },
 );
 
+scenario("a typed game outlasts a closed dialog, its removal and another tab", async (one) => {
+  const other = await one.secondTab();
+  const type = async ({ page, press }, moves) => {
+    await press("Type a game");
+    await page.getByLabel("Moves").fill(moves);
+  };
+  for (const user of [one, other]) await user.open({ view: "fit", game: "small.sow" });
+  await type(one, "A1 B1");
+  await one.page.keyboard.press("Escape");
+  await one.press("Type a game");
+  assert.equal(await one.page.getByRole("dialog").getByLabel("Moves").inputValue(), "A1 B1");
+  await one.press("Keep");
+  await type(other, "A2 B2");
+  await other.press("Keep");
+  await one.press("Remove");
+  await one.press("Put it back");
+  await one.sees(".evidence li", "typed-1.txt");
+  assert.match(await one.page.locator(".evidence ul").textContent(), /typed-2\.txt.*typed-1\.txt/);
+});
+
 const KALAHS = { "mine.sow": 'extends "kalah:seeds=3"\n' };
 
 scenario(

@@ -2,6 +2,7 @@
 
 import { button, dialog, field, fill, html, messageOf, worded } from "../dom.js";
 import { onShelf } from "../owners/database.js";
+import { keep, recall } from "../owners/storage.js";
 import { Refusal, call, greeting } from "../transport/transport.js";
 import { filePicker, upload } from "./uploads.js";
 
@@ -10,11 +11,25 @@ import { filePicker, upload } from "./uploads.js";
 /** Characters in all of one ruleset's files. */
 const LARGEST_EVIDENCE = 1 << 19;
 
+/** @type {Map<string, TextFile[]>} The lists that the browser has refused to keep. They last as long as the page. */
+const unkept = new Map();
+
 /**
+ * A ruleset's files as they are now. Another tab may have changed them, so each change begins by asking for them.
  * @param {string[]} key
- * @returns {Promise<TextFile[] | undefined>}
+ * @returns {Promise<TextFile[]>}
  */
-const kept = (key) => onShelf("evidence", "readonly", (store) => store.get(key));
+async function kept(key) {
+  return unkept.get(String(key)) ?? (await onShelf("evidence", "readonly", (store) => store.get(key))) ?? [];
+}
+
+/** @param {TextFile[]} files */
+function unusedName(files) {
+  for (let number = 1; ; number += 1) {
+    const name = `typed-${number}.txt`;
+    if (files.every((file) => file.name !== name)) return name;
+  }
+}
 
 /** Dispatches `change` when a file is added or removed. */
 export class Evidence extends EventTarget {
@@ -24,7 +39,7 @@ export class Evidence extends EventTarget {
    */
   static async of(workspace, purpose) {
     const key = [greeting.key, workspace.named.game];
-    return new Evidence(workspace, key, (await kept(key)) ?? [], purpose);
+    return new Evidence(workspace, key, await kept(key), purpose);
   }
 
   /**
@@ -59,7 +74,6 @@ export class Evidence extends EventTarget {
   }
 
   draw() {
-    const remove = (/** @type {TextFile} */ file) => this.set(this.files.filter((other) => other !== file));
     const item = (/** @type {TextFile} */ file) =>
       html(
         "li",
@@ -68,7 +82,7 @@ export class Evidence extends EventTarget {
         " ",
         button("Edit", () => this.type(file), { class: "link" }),
         " ",
-        button("Remove", () => remove(file), { class: "link" }),
+        button("Remove", () => this.remove(file), { class: "link" }),
       );
     fill(this.list, this.files.map(item));
   }
@@ -77,24 +91,42 @@ export class Evidence extends EventTarget {
   async set(files) {
     this.files = files;
     this.draw();
-    await onShelf("evidence", "readwrite", (store) => store.put(files, this.key));
+    fill(this.trouble, []);
+    if (await onShelf("evidence", "readwrite", (store) => store.put(files, this.key))) unkept.delete(String(this.key));
+    else unkept.set(String(this.key), files);
     this.dispatchEvent(new Event("change"));
   }
 
   /**
+   * A game that was typed has no other copy, so its removal can be undone.
+   * @param {TextFile} shown
+   */
+  async remove(shown) {
+    const files = await kept(this.key);
+    const { name, text } = files.find(({ name }) => name === shown.name) ?? shown;
+    await this.set(files.filter((file) => file.name !== name));
+    const undo = button("Put it back", () => this.add([new File([text], name)]));
+    fill(this.trouble, [html("p", { class: "notice" }, `${name} has been removed. `, undo)]);
+  }
+
+  /**
    * Opens a record to type in: a new one, or one that has been added.
+   * The tab keeps a new one as it is typed, so that it is still there if the dialog is closed by mistake.
    * @param {TextFile} [file]
    */
   type(file) {
-    const names = Array.from({ length: this.files.length + 1 }, (_, index) => `typed-${index + 1}.txt`);
-    const name = file?.name ?? names.find((name) => this.files.every((other) => other.name !== name)) ?? "";
-    const box = html("textarea", { class: "link-text", rows: 10, required: true, spellcheck: "false" }, file?.text);
+    const typing = `typing:${this.key}`;
+    const text = file?.text ?? recall(typing, "sessionStorage");
+    const box = html("textarea", { class: "link-text", rows: 10, required: true, spellcheck: "false" }, text);
+    if (!file) box.addEventListener("input", () => keep(typing, box.value, "sessionStorage"));
     const advice = worded(
       "Write the moves in order, as in `A3 B2 A5`, or paste a record in any notation that Sower reads.",
     );
-    dialog(name, [html("p", {}, advice), field("Moves", box)], "Keep", async () => {
+    dialog(file?.name ?? "Type a game", [html("p", {}, advice), field("Moves", box)], "Keep", async () => {
+      const name = file?.name ?? unusedName(await kept(this.key));
       const [trouble] = await this.take([new File([box.value], name)]);
       if (trouble) throw trouble;
+      if (!file) keep(typing, null, "sessionStorage");
     });
   }
 
@@ -113,8 +145,7 @@ export class Evidence extends EventTarget {
    */
   async take(picked) {
     const troubles = [];
-    // Another tab may have added some.
-    const before = (await kept(this.key)) ?? this.files;
+    const before = await kept(this.key);
     let files = before;
     for (const each of picked) {
       try {
