@@ -1,6 +1,7 @@
 // Files that are made from a game, opened, downloaded, and carried by a link.
 
 import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
 import { profile, scenario, userOf } from "./harness.js";
 import { SMALL } from "./samples.js";
 import { command } from "./sites.js";
@@ -105,3 +106,15 @@ scenario(
   },
   { files: FILES },
 );
+
+scenario("a ruleset that is too large for a link is neither sent nor stored", async (user) => {
+  const { page, open, sees, press, write } = user;
+  const text = `${SMALL}# ${"long ".repeat(30_000)}\n`;
+  await open({ view: "play", carried: gzipSync(JSON.stringify({ name: "long", text })).toString("base64url") });
+  await sees(".notice.error", "over 128 KiB");
+  assert.doesNotMatch(await page.evaluate(() => Object.keys(localStorage).join()), /:draft:/);
+  await write("long.sow", text);
+  await open({ view: "play", game: "long.sow" });
+  await press("Share a link");
+  await sees(".notice.error", "up to 128 KiB");
+});

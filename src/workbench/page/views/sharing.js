@@ -9,8 +9,12 @@ import { Refusal, call, greeting } from "../transport/transport.js";
 /** @import { Card, Subject } from "../types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
-/** Bytes that a link may unpack to: a ruleset of the greatest size, as JSON. */
-const LARGEST_CARRIED = 2 << 20;
+/**
+ * Bytes that a link may unpack to. Its text is stored as soon as it is opened, so it must leave the browser
+ * room for the reader's own work.
+ */
+const LARGEST_CARRIED = 128 << 10;
+const LIMIT = `${LARGEST_CARRIED >> 10} KiB`;
 /** No file is in this folder, so a linked ruleset cannot mistake one of the reader's for a parent. */
 export const LINK_FOLDER = "From a link";
 
@@ -25,7 +29,9 @@ export async function shareLink({ draft, match, stem }, subject) {
   if (draft.isFile || subject.text !== draft.stored?.text) {
     /** @type {{text: string, is_merged: boolean}} */
     const { text, is_merged } = await call("portable", subject);
-    const packed = toBase64(await compress(new TextEncoder().encode(JSON.stringify({ name: stem, text }))));
+    const bytes = new TextEncoder().encode(JSON.stringify({ name: stem, text }));
+    if (bytes.length > LARGEST_CARRIED) throw new Refusal(`a link holds a ruleset of up to ${LIMIT}; send the file`);
+    const packed = toBase64(await compress(bytes));
     const carried = packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
     [rules, isMerged] = [is_merged ? { carried } : { carried, choices, patch }, is_merged];
   }
@@ -58,7 +64,7 @@ export async function unpackLink(carried) {
     const stem = name.replace(/[/\\:\p{Cc}]/gu, "-").slice(0, 100) || "game";
     return Draft.keepLoose(text.replace(/\r\n?/g, "\n"), (suffix) => `${LINK_FOLDER}${suffix}/${stem}.sow`);
   } catch {
-    throw new Refusal("the ruleset in this link cannot be read; the link may have been cut short, or be over 2 MiB");
+    throw new Refusal(`the ruleset in this link cannot be read; the link may have been cut short, or be over ${LIMIT}`);
   }
 }
 
