@@ -160,14 +160,15 @@ export class Match extends EventTarget {
   }
 
   /**
-   * Adds a move that the rules allow. Any later moves stay only in the list, unless two people are retracing them.
-   * @param {string} name
+   * Adds moves that the rules allow. Any later moves stay only in the list, unless two people are retracing them.
+   * A run of lots is one change, because browsers limit how often a page may change its address.
+   * @param {string[]} names
    */
-  advance(name) {
-    const isRetraced =
-      this.game.moves[this.at] === name && this.players.every((player) => !player || player === "person");
-    if (isRetraced) this.update({ at: this.at + 1, notice: null });
-    else this.replace({ ...this.game, moves: [...this.line.moves, name] });
+  advance(names) {
+    const game = { ...this.game, moves: [...this.line.moves, ...names] };
+    const isRetraced = beginsWith(this.game, game) && this.players.every((player) => !player || player === "person");
+    if (isRetraced) this.update({ at: game.moves.length, notice: null });
+    else this.replace(game);
   }
 
   /** Lets the computer play on from the position on the board. */

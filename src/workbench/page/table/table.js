@@ -351,7 +351,7 @@ export class Table extends EventTarget {
       this.stopAt(played instanceof Refusal ? played : played.refusal);
       return false;
     }
-    const advance = () => played.log.slice(moves.length).forEach(({ name }) => this.match.advance(name));
+    const advance = () => this.match.advance(played.log.slice(moves.length).map(({ name }) => name));
     await this.change(advance, { animate: true, known: played });
     return true;
   }
