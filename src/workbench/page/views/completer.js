@@ -61,7 +61,7 @@ export class Completer {
         throw error;
       })
     );
-    if (!offered || turn !== this.turn || value !== this.input.value) return;
+    if (!offered || turn !== this.turn || value !== this.input.value || cursor !== this.input.selectionEnd) return;
     const typed = value.slice(offered.start, cursor).toLowerCase();
     const words = offered.words.filter(([word]) => word.toLowerCase().startsWith(typed));
     // A word that is already whole needs no list, unless one is asked for.
