@@ -24,6 +24,8 @@ fi
 # The searches recurse, so the stack is as large as a program's. Sowing uses vector instructions.
 # Paths are shortened so that a published page does not give away the name of its maker's home folder.
 flags="['-Ctarget-feature=+simd128', '-Clink-arg=-zstack-size=8388608', '''--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo''']"
+# Cargo would use either of these in place of those flags.
+unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS
 cargo rustc --manifest-path "$source/Cargo.toml" --target-dir "$source/target/wasm" --locked \
   --lib --crate-type cdylib --no-default-features --features wasm \
   --target $target --profile wasm --config "target.$target.rustflags=$flags"
