@@ -61,7 +61,8 @@ export async function serverSite(files) {
   const start = async (port) => {
     const env = { ...process.env, SOWER_STATIC: STATIC_FOLDER };
     server = spawn(BINARY, ["serve", folder, "--port", port, "--no-open"], { env });
-    return (await once(createInterface({ input: server.stdout }), "line"))[0];
+    for await (const line of createInterface({ input: server.stdout })) return line;
+    throw new Error(`sower serve could not start on port ${port}`);
   };
   const url = await start("0");
   const stop = async () => {

@@ -23,6 +23,12 @@ scenario(
     await open({ view: "audit", game: "azigo" });
     await study("audit", "finished");
     await sees(".matrix", "chain-direction");
+    const matrix = page.getByRole("region", { name: "Readings matrix" });
+    await page.setViewportSize({ width: 390, height: 844 });
+    const verdict = await matrix.getByRole("cell", { name: "stands", exact: true }).first().boundingBox();
+    assert.ok(verdict.x >= 0 && verdict.x + verdict.width <= 390, "a phone shows the verdict");
+    await page.setViewportSize({ width: 1280, height: 800 });
+    assert.ok(await matrix.evaluate((box) => box.scrollWidth <= box.clientWidth), "the matrix is not cut off");
     assert.equal(await download("Download the appendix"), command(["audit", "azigo", "--html"]));
     await leave(() => page.locator('.finding[data-id="chain-direction"] .witness').first().click());
     await page.locator(".sides .place.differs").first().waitFor();
