@@ -133,10 +133,18 @@ pub fn fit(bench: &Workbench, request: &EffortRequest) -> Reply<impl Serialize +
     Ok(WrittenStudy::new(found, &ruleset, |found, is_whole| render::fit::report(found, &ruleset, is_whole)))
 }
 
-pub fn balance(bench: &Workbench, request: &EffortRequest) -> Reply<WrittenStudy<balance::Balance>> {
+#[derive(Deserialize)]
+pub struct BalanceRequest {
+    subject: Subject,
+    effort: f64,
+    max_moves: Option<u64>,
+}
+
+pub fn balance(bench: &Workbench, request: &BalanceRequest) -> Reply<WrittenStudy<balance::Balance>> {
     let (ruleset, effort) = (request.subject.ruleset(bench)?, within("effort", request.effort, limits::EFFORT)?);
-    let found =
-        balance::run(&Game::new(&ruleset)?, &balance::Settings { effort, ..Default::default() }, bench.progress);
+    let usual = balance::Settings::default();
+    let max_moves = within("max_moves", request.max_moves.unwrap_or(usual.max_moves), 1..=100_000)?;
+    let found = balance::run(&Game::new(&ruleset)?, &balance::Settings { effort, max_moves, ..usual }, bench.progress);
     Ok(WrittenStudy::new(found, &ruleset, |found, _| render::balance::report(ruleset.title(), found)))
 }
 

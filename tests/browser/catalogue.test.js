@@ -35,6 +35,11 @@ scenario("the catalogue is searched and browsed by place, date, board and family
     await page.getByLabel("Find").fill(words);
     assert.deepEqual(await shown(), listed(...flags), words);
   }
+  // Cardinall saw Wari in Ghana in 1927. Bao is East African.
+  await page.getByLabel("Find").fill("West Africa before 1928");
+  assert.ok((await shown()).includes("wari") && !(await shown()).includes("bao"));
+  await page.getByLabel("Find").fill("West Africa after 1927");
+  assert.ok((await shown()).length > 0 && !(await shown()).includes("wari"));
   await page.getByLabel("Find").fill("");
   await page.getByLabel("Place").selectOption("Eritrea");
   await page.getByLabel("Board", { exact: true }).selectOption("3 rows");

@@ -84,7 +84,8 @@ fn ending(balance: &Balance) -> Option<String> {
         }
     };
     let is_cut_short = trials(balance).any(|(_, trial)| 2 * trial.unfinished > trial.first.games);
-    let advice = "Unfinished games count as shared, which blunts the other answers; try a greater `--max-moves`.";
+    let advice =
+        "Unfinished games count as shared, which blunts the other answers; allow longer games (`--max-moves`).";
     joined(trials(balance).map(sentence).chain(is_cut_short.then(|| advice.into())))
 }
 

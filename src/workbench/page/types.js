@@ -65,7 +65,8 @@
  * @typedef {Departure & {moves: string[], position?: string, scenes: Departure[]}} Witness
  * @typedef {{estimate: number, low: number, high: number}} Interval
  * @typedef {{meaning: string, in_force: boolean, line: string, block: string | null, replaces: boolean,
- *   remark?: string, witness?: Witness, impact?: {games: number, touched: Interval, result_differs: Interval}}} Answer
+ *   remark?: string, witness?: Witness,
+ *   impact?: {games: number, touched: Interval, result_differs: Interval, unfinished: Interval}}} Answer
  * @typedef {{kind: string, id: string, level: "error" | "warning" | "note", message: string, file?: string,
  *   line?: number, answers?: Answer[], witness?: Witness, reading?: string,
  *   quotations?: {source: string, number: number, text: string}[]}} Finding

@@ -21,6 +21,19 @@ const PERIODS = [
   ["1975 to 1999", 2000],
   ["2000 or later", Infinity],
 ];
+/** Parts of Africa, with their countries as the United Nations' statistics group them. */
+const PARTS = Object.entries({
+  "West Africa":
+    "Benin, Burkina Faso, Cabo Verde, Cape Verde, Côte d'Ivoire, Ivory Coast, Gambia, Ghana, Guinea, Guinea-Bissau, Liberia, Mali, Mauritania, Niger, Nigeria, Senegal, Sierra Leone, Togo",
+  "North Africa": "Algeria, Egypt, Libya, Morocco, Sudan, Tunisia, Western Sahara",
+  "Central Africa":
+    "Angola, Cameroon, Central African Republic, Chad, Congo, Democratic Republic of the Congo, Equatorial Guinea, Gabon, Republic of the Congo, São Tomé and Príncipe",
+  "East Africa":
+    "Burundi, Comoros, Djibouti, Eritrea, Ethiopia, Kenya, Madagascar, Malawi, Mauritius, Mozambique, Rwanda, Seychelles, Somalia, South Sudan, Tanzania, Uganda, Zambia, Zimbabwe",
+  "Southern Africa": "Botswana, Eswatini, Lesotho, Namibia, South Africa",
+});
+/** `before 1930` or `after 1930` in a search. */
+const YEAR_LIMIT = /\b(before|after)\s+(\d{3,4})\b/gi;
 const NUMBERS = ["zero", "one", "two", "three", "four", "five", "six"];
 export const UNKNOWN = "Not given";
 
@@ -32,6 +45,9 @@ const period = ({ year }) =>
         .slice(0, 1)
         .map(([name]) => name);
 /** @param {Card} card */
+const parts = ({ countries }) =>
+  PARTS.filter(([, all]) => all.split(", ").some((one) => countries?.includes(one))).map(([name]) => name);
+/** @param {Card} card */
 const rows = ({ rows, mechanics }) =>
   mechanics.includes("circle") ? ["A circle"] : rows ? [counted(rows, "row")] : [];
 /** @param {Card} card */
@@ -42,7 +58,11 @@ const family = ({ family }) => (family ? [family] : []);
 /** @type {Record<string, Facet>} */
 export const FACETS = {
   Place: {
-    lists: { Continents: (card) => card.continents ?? [], Countries: (card) => card.countries ?? [] },
+    lists: {
+      Continents: (card) => card.continents ?? [],
+      "Parts of Africa": parts,
+      Countries: (card) => card.countries ?? [],
+    },
     shelves: (card) => card.countries ?? card.continents ?? [],
   },
   Date: {
@@ -112,10 +132,15 @@ function textOf(card) {
  * @param {string} query
  */
 export function search(cards, query) {
-  const wanted = wordsOf(query).map((word) => {
+  const wanted = wordsOf(query.replace(YEAR_LIMIT, "")).map((word) => {
     // A board of 2 × 1 is not one of 2 × 12.
     if (/^\d+x\d+$/.test(word)) return ` ${word} `;
     return cards.some((card) => textOf(card).includes(` ${word}`)) ? ` ${word}` : word;
   });
-  return cards.filter((card) => wanted.every((word) => textOf(card).includes(word)));
+  const limits = [...query.toLowerCase().matchAll(YEAR_LIMIT)];
+  const isInTime = (/** @type {Card} */ { year }) =>
+    limits.every(
+      ([, side, limit]) => year !== null && (side === "before" ? year < Number(limit) : year > Number(limit)),
+    );
+  return cards.filter((card) => isInTime(card) && wanted.every((word) => textOf(card).includes(word)));
 }

@@ -96,7 +96,13 @@ export async function openFiles(picked) {
         throw new Refusal(`\`${file.name}\` is a snapshot; open it from its ruleset's Test view`);
       /** @type {string} */
       const text = await call("read-ruleset", await upload(file, LARGEST_RULESET));
-      games.push(await keepFile(file.name.replace(/(\.sow)?(\.txt)?$/i, ""), text));
+      const stem = file.name.replace(/(\.sow)?(\.txt)?$/i, "");
+      const game = await keepFile(stem, text);
+      games.push(game);
+      if (picked.length > 1 && game !== `${stem}.sow`)
+        troubles.push(
+          `\`${file.name}\` is kept as \`${game}\`, because another text has its name. A file that extends \`${stem}\` still gets that other text`,
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       troubles.push(messageOf(error));

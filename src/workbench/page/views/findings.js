@@ -57,6 +57,15 @@ function instruction({ route: { game, choices } }, { line, block, replaces, in_f
 }
 
 /**
+ * A changed result may be no result at all, so this is said beside it.
+ * @param {import("../types.js").Interval} change In the share of games that are still going at the limit on moves.
+ */
+function endlessness({ estimate, low, high }) {
+  if (low <= 0 && high >= 0) return "";
+  return ` With it, ${percent(Math.abs(estimate))} ${estimate > 0 ? "more" : "fewer"} of the games do not finish.`;
+}
+
+/**
  * @param {Workspace} workspace
  * @param {Answer} answer
  * @param {boolean} isWording It is one way to read some words, and is written in with the others as a reading.
@@ -66,7 +75,8 @@ function answerItem(workspace, answer, isWording) {
   const canWrite = !isWording && !CHOICE.test(line) && !(in_force && replaces);
   const effect =
     impact &&
-    `Changes ${percent(impact.touched.estimate)} of ${counted(impact.games, "random game")}, and the result of ${percent(impact.result_differs.estimate)}. `;
+    `Changes ${percent(impact.touched.estimate)} of ${counted(impact.games, "random game")}, and the result of ${percent(impact.result_differs.estimate)}. ` +
+      endlessness(impact.unfinished);
   const statement = isWording
     ? html("code", {}, line)
     : html("span", { class: "instruction" }, instruction(workspace, answer));
