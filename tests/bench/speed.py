@@ -81,7 +81,7 @@ class Benchmark:
         model = re.search(r"model name\s*: (.+)", facts.read_text()) if facts.exists() else None
         version = timed([self.sower, "--version"]).output.strip()
         return (
-            f"Measured in one run on {model[1] if model else platform.processor()} ({os.cpu_count()} cores, "
+            f"Each table was measured in one run, on {model[1] if model else platform.processor()} ({os.cpu_count()} cores, "
             f"{platform.system()} {platform.machine()}, load average {os.getloadavg()[0]:.1f} at the start), "
             f"with {version} and OpenSpiel {importlib.metadata.version('open-spiel')}."
         )
