@@ -62,7 +62,7 @@ function instruction({ route: { game, choices } }, { line, block, replaces, in_f
  */
 function endlessness({ estimate, low, high }) {
   if (low <= 0 && high >= 0) return "";
-  return ` With it, ${percent(Math.abs(estimate))} ${estimate > 0 ? "more" : "fewer"} of the games do not finish.`;
+  return `With it, ${percent(Math.abs(estimate))} ${estimate > 0 ? "more" : "fewer"} of the games do not finish. `;
 }
 
 /**
