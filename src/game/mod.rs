@@ -282,8 +282,18 @@ impl Game {
     }
 
     /// The position before its first move.
+    pub(crate) fn first_state(&self) -> &State {
+        self.played.first().map_or(&self.state, |played| &played.before)
+    }
+
+    /// The same as text.
     pub(crate) fn first_position(&self) -> String {
-        position::write(self.rules(), self.played.first().map_or(&self.state, |played| &played.before))
+        position::write(self.rules(), self.first_state())
+    }
+
+    /// Whether a position is the one at which a new game under these rules begins.
+    pub(crate) fn is_usual_start(&self, state: &State) -> bool {
+        Self::new(&self.ruleset).is_ok_and(|usual| usual.state == *state)
     }
 
     /// A copy that plays on alike, but has no moves to take back. It is quick to make however long the game is.

@@ -246,8 +246,7 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Saved)> {
-        let start = Self::start(self.ruleset(), None)?.inner.position();
-        let position = Some(self.inner.first_position()).filter(|first| *first != start);
+        let position = (!self.inner.is_usual_start(self.inner.first_state())).then(|| self.inner.first_position());
         let saved = (self.ruleset(), position, self.inner.played().map(str::to_owned).collect());
         Ok((py.import("sower._native")?.getattr("_restore_game")?, saved))
     }

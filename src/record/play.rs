@@ -103,7 +103,7 @@ fn best_reading<'t>(record: &Record<'t>, attempts: impl Iterator<Item = Replayed
         let message = format!(
             "these moves are legal in both {one} and {other} notation; say which, as in `[Notation \"{other}\"]`"
         );
-        while best.game.undo() {}
+        best.game.reset();
         best.guessed.clear();
         (best.moves, best.endless, best.mistake) = (Vec::new(), None, Some(Mistake::new(record.at, message)));
     }

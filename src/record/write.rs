@@ -16,13 +16,13 @@ const OWN_TAGS: [&str; 10] =
 /// The game before its first move.
 fn rewound(game: &Game) -> Game {
     let mut start = game.clone();
-    while start.undo() {}
+    start.reset();
     start
 }
 
 /// The position that a game began from, unless that is the ruleset's own start.
 fn set_up(start: &Game) -> Option<String> {
-    Game::new(&start.ruleset).is_ok_and(|usual| usual.state != start.state).then(|| start.position())
+    (!start.is_usual_start(&start.state)).then(|| start.position())
 }
 
 fn on_one_line(text: &str) -> String {

@@ -68,7 +68,7 @@ pub fn read_record(bench: &Workbench, RecordRequest { subject, file, index }: &R
     let as_shown = play(&start);
     let named = as_shown.other_rules.as_ref().and_then(|_| start_named_by(chosen, &start.ruleset));
     let Replayed { game, mistake, other_rules, .. } = named.as_ref().map_or(as_shown, play);
-    let first = game.played.first().map_or(&game.state, |played| &played.before);
+    let first = game.first_state();
     let is_usual = *first == named.as_ref().unwrap_or(&start).state;
     let choices = |named: Game| named.ruleset.selections.iter().map(Selection::to_string).collect::<Vec<_>>().join(",");
     Ok(RecordedGame {

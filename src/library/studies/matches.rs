@@ -38,7 +38,7 @@ impl Default for SimulateOptions {
 
 impl SimulateOptions {
     fn settings(&self, start: &Game) -> Result<Settings, Error> {
-        let is_at_start = Game::new(&start.ruleset)?.state == start.state;
+        let is_at_start = start.is_usual_start(&start.state);
         Ok(Settings {
             games: within("games", self.games, 1..=(1 << 62) - 1)?,
             seed: self.seed,

@@ -91,8 +91,8 @@ impl Scene {
 impl Witness {
     /// The moves that `game` has seen, with the boards before and after the last.
     pub(super) fn of(audited: &Ruleset, game: &Game) -> Self {
-        let first = game.played.first().map_or(&game.state, |played| &played.before);
-        let from_start = Game::new(&game.ruleset).is_ok_and(|start| start.state == *first);
+        let first = game.first_state();
+        let from_start = game.is_usual_start(first);
         let scenes = match game.played.last() {
             None => vec![Scene::of(audited, game, "At the start")],
             Some(last) => {

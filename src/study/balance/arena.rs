@@ -117,7 +117,7 @@ impl<'a> Arena<'a> {
 
     /// The same start under other rules, if it is a position of theirs.
     pub fn start_under(&self, ruleset: &Ruleset) -> Option<Game> {
-        let is_at_start = Game::new(&self.start.ruleset).is_ok_and(|fresh| fresh.state == self.start.state);
+        let is_at_start = self.start.is_usual_start(&self.start.state);
         if is_at_start { Game::new(ruleset) } else { Game::from_position(ruleset, &self.start.position()) }.ok()
     }
 
