@@ -3,6 +3,7 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+#[derive(Clone)]
 pub struct Random(Pcg32);
 
 impl Random {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::machine::Aim;
 use super::turn::{Step, TurnRun};
 use super::{Interpreter, Move, Silent, State, Verdict};
 use crate::limits;
@@ -88,8 +89,8 @@ impl Interpreter<'_> {
 
     fn play_without_capture(&mut self, state: &mut State, chosen: Move, steps: &mut u32) -> Result<(), Setback> {
         self.without_capture(state, steps, |this, state, run| {
-            let step = this.play_laps(state, chosen, run);
-            this.finish_move(step, state, run);
+            let step = this.walk_on(Step::Begin(chosen), Aim::Play, state, run);
+            this.run(state, step, run, &mut Silent);
         })
     }
 

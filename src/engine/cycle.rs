@@ -1,12 +1,10 @@
 //! Exact detection of play that never ends, in constant memory (Brent's method).
 
-use super::{Cursor, Horizon, Place, Rules, State};
+use super::{Cursor, Place, Rules, State};
 
 /// Most moves end well before this many checkpoints, and pay nothing for the search.
 const WARM_UP: u64 = 64;
-pub(super) const UNWATCHED_LAPS: u64 = WARM_UP - 1;
-/// The work limit is looked at after so many laps at most.
-const MOST_LEEWAY: u64 = 1024;
+pub(super) const UNWATCHED: u8 = WARM_UP as u8 - 1;
 
 /// Watches the checkpoints of one move: the places at which it could loop.
 pub struct Watch {
@@ -36,39 +34,6 @@ pub struct Period {
     pub drops: u64,
 }
 
-/// What a tight loop needs of a watch, which it then need not call.
-pub(super) struct Pace {
-    pub horizon: Option<Horizon>,
-    /// How many laps may set off, unless the hand is one that the watch has noted.
-    leeway: u64,
-    noted: (Place, i32),
-    pub laps: u64,
-    /// The rules on a last seed have been read.
-    pub has_landed: bool,
-}
-
-impl Pace {
-    /// Counts a lap, unless the watch must see it.
-    #[inline(always)]
-    pub fn sets_off(&mut self, here: Place, hand: i32) -> bool {
-        let may = self.laps < self.leeway && (self.noted.1 == 0 || (hand, here) != (self.noted.1, self.noted.0));
-        self.laps += u64::from(may);
-        may
-    }
-
-    #[inline(always)]
-    pub fn stops_within_move(&self) -> bool {
-        matches!(self.horizon, Some(Horizon::Landing | Horizon::Lap))
-    }
-
-    /// As `TurnRun::land`.
-    #[inline(always)]
-    pub fn land(&mut self) -> bool {
-        self.has_landed = true;
-        self.horizon == Some(Horizon::Lap)
-    }
-}
-
 impl Default for Watch {
     #[inline(always)]
     fn default() -> Self {
@@ -90,16 +55,17 @@ impl Watch {
         self.look_closer(rules, site, state)
     }
 
+    /// How many checkpoints it need not see, unless the hand is at this place with this many seeds.
     #[inline(always)]
-    pub(super) fn pace(&self, lap_limit: u64, horizon: Option<Horizon>) -> Pace {
+    pub(super) fn leeway(&self, lap_limit: u64) -> (u8, Option<(Place, i32)>) {
         let leeway = self.due.saturating_sub(self.checkpoints + 1).min(lap_limit.saturating_sub(self.laps));
-        Pace { horizon, leeway: leeway.min(MOST_LEEWAY), noted: self.noted, laps: 0, has_landed: false }
+        (leeway.min(UNWATCHED.into()) as u8, self.search.is_some().then_some(self.noted))
     }
 
-    /// Notes laps that were sown at a pace.
+    /// Notes laps and checkpoints that it has not seen.
     #[inline(always)]
-    pub(super) fn pass(&mut self, laps: u64) {
-        (self.checkpoints, self.laps) = (self.checkpoints + laps, self.laps + laps);
+    pub(super) fn pass(&mut self, laps: u8, checkpoints: u8) {
+        (self.checkpoints, self.laps) = (self.checkpoints + u64::from(checkpoints), self.laps + u64::from(laps));
     }
 
     #[inline(never)]

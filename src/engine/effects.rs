@@ -3,8 +3,8 @@
 use super::interpreter::Scope;
 use super::kinds::Sorts;
 use super::{
-    Direction, Effect, Entry, Happening, Interpreter, Number, Observer, Place, Places, Seat, Slot, State, Target,
-    Value, Verdict,
+    Direction, Effect, Entry, Happening, Interpreter, Number, Observer, Place, Places, RegisterId, Seat, Slot, State,
+    Target, Value, Verdict,
 };
 
 /// What play does after an effect. Anything but `Go` stops the event.
@@ -297,7 +297,7 @@ impl Interpreter<'_> {
             let rules = self.rules;
             self.note_capture(seeds, capturer, state);
             if let Some(cell) = rules.builtin.taken.zip(from).and_then(|(mark, place)| rules.hole_cell(mark, place)) {
-                state.cells[cell] = state.mover.bit();
+                self.write_cell(cell, state.mover.bit(), state);
             }
         }
         observer.see(Happening::Moved { from, to, seeds, capture: capturer.is_some() }, state);
@@ -307,7 +307,15 @@ impl Interpreter<'_> {
     pub(super) fn note_capture(&mut self, seeds: i32, capturer: Option<Seat>, state: &mut State) {
         self.tally.captures += self.tally.weight * seeds as u64;
         state.cursor.captured = state.cursor.captured.saturating_add(seeds as u16);
-        state.note_seat(self.rules, self.rules.builtin.last_capturer, capturer);
+        self.note_seat(self.rules.builtin.last_capturer, capturer, state);
+    }
+
+    /// As [`State::note_seat`], within a move.
+    #[inline(always)]
+    pub(super) fn note_seat(&mut self, register: Option<RegisterId>, seat: Option<Seat>, state: &mut State) {
+        if let Some(register) = register {
+            self.write_cell(self.rules.register(register).cells.start, Seat::encode(seat), state);
+        }
     }
 
     fn fill(

@@ -193,7 +193,7 @@ pub enum Condition {
 }
 
 /// How far to look ahead. A look also stops at a choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Horizon {
     /// Until the first lap's last seed has dropped.
     Landing,

@@ -2,16 +2,14 @@
 
 use super::captures_left::Arrival;
 use super::kinds::Sorts;
-use super::machine::{Cache, Exit, PlainMove, Plan, QuickListing, TabledMove};
+use super::machine::{Cache, Lease, Plan, QuickListing, Trace};
 use super::tally::Tally;
-use super::turn::{Halt, Step, TurnRun};
-use super::{
-    Condition, Event, Granularity, History, Move, Observer, Place, Refusal, Rules, Seat, Silent, Stage, State,
-};
+use super::turn::{Step, TurnRun};
+use super::{Condition, Event, Granularity, History, Move, Observer, Place, Refusal, Rules, Seat, Stage, State};
 use crate::limits;
 
-/// Plays one ruleset. It holds only buffers, so one serves any number of positions, and after its
-/// first few moves it allocates nothing.
+/// Plays one ruleset. It holds no position, so one serves any number of them. It allocates only when
+/// play takes a course that is new to it.
 pub struct Interpreter<'r> {
     pub rules: &'r Rules,
     /// The work that one call may do before its move is undecided. At first it is `limits::WORK`.
@@ -20,9 +18,10 @@ pub struct Interpreter<'r> {
     pub lap_limit: u64,
     pub tally: Tally,
     pub(super) plan: &'r Plan,
-    /// Parts of the plan that every move needs: by how it starts, and by mover.
-    pub(super) tabled_moves: Vec<Option<TabledMove<'r>>>,
-    pub(super) plain_moves: Vec<Option<PlainMove<'r>>>,
+    pub(super) graph: Lease<'r>,
+    /// It is there while the machine adds to its graph.
+    pub(super) trace: Option<Box<Trace<'r>>>,
+    /// By mover. They are the plan's, kept at hand because every move needs one.
     pub(super) quick_listings: [Option<&'r QuickListing>; 8],
     /// The places on the board.
     pub(super) places: usize,
@@ -90,8 +89,8 @@ impl<'r> Interpreter<'r> {
             lap_limit: limits::LAPS.into(),
             tally: Tally::new(rules.origins.len()),
             plan,
-            tabled_moves: Vec::new(),
-            plain_moves: Vec::new(),
+            graph: Lease::new(plan),
+            trace: None,
             quick_listings: [None; 8],
             places: rules.board.places(),
             legal: Vec::new(),
@@ -127,35 +126,9 @@ impl<'r> Interpreter<'r> {
     /// Takes up a position that was saved from play. No rule runs.
     pub fn restore(&mut self, state: &State, history: &mut History) {
         if !matches!(state.stage, Stage::Choice { .. }) && state.race(self.rules).is_none() {
-            history.enter(self.rules, state);
+            history.enter(self.rules, state, &state.cells[..]);
         }
         self.list(state);
-    }
-
-    /// Plays the rest of a move that nobody watches, after some laps.
-    #[inline(never)]
-    pub(super) fn play_on(&mut self, exit: Exit, laps: u64, state: &mut State, history: &mut History) {
-        let run = &mut TurnRun::in_play(history);
-        run.watch.pass(laps);
-        let step = match exit {
-            Exit::Unbegun(chosen) => self.play_laps(state, chosen, run),
-            _ => self.take_up(exit, state, run),
-        };
-        self.finish_move(step, state, run);
-    }
-
-    /// As [`Interpreter::run`] where nobody watches. It is quicker from the end of a move.
-    #[inline(always)]
-    pub(super) fn finish_move(&mut self, mut step: Step, state: &mut State, run: &mut TurnRun) {
-        if matches!(step, Step::NextMove) && !self.is_spent(run) {
-            step = self.next_move(state, &mut Silent);
-            if let Step::Position { new_turn } = step {
-                step = self.arrive(new_turn, state, run, &mut Silent);
-            }
-        }
-        if !matches!(step, Step::Halt(Halt::Reached)) || self.fuel < 0 {
-            self.run(state, step, run, &mut Silent);
-        }
     }
 
     /// As [`Interpreter::play`], telling an observer what happens.
@@ -170,9 +143,7 @@ impl<'r> Interpreter<'r> {
             return self.play(state, chosen, history);
         }
         self.refuel();
-        self.start_race(state);
-        let step = self.begin(state, chosen, observer);
-        self.run(state, step, &mut TurnRun::in_play(history), observer);
+        self.run(state, Step::Begin(chosen), &mut TurnRun::in_play(history), observer);
     }
 
     /// The legal moves in the position that the latest call reached or listed.
@@ -215,6 +186,11 @@ impl<'r> Interpreter<'r> {
     pub fn holds(&mut self, state: &State, condition: &Condition) -> bool {
         self.refuel();
         self.test(condition, state, Scope::of(state).from(state.player()))
+    }
+
+    /// Lets other interpreters of the same rules have what this one has learned, until it plays again.
+    pub fn rest(&mut self) {
+        self.graph.end();
     }
 
     /// The work that the latest call did, in the units of `work_limit`.

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::lanes::{LANES, pack};
-use super::{Stage, State};
+use super::lanes::{Bytes, LANES, pack};
+use super::{Seat, Stage, State};
 
 const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 
@@ -16,7 +16,7 @@ impl Key {
     /// The key of a position in some round, given that of its cells.
     #[inline(always)]
     pub fn of(state: &State, round: u32, cells: Self) -> u128 {
-        let key = cells.with(u128::from(round) << 8 | u128::from(state.mover.0));
+        let key = cells.with_turn(round, state.mover);
         let is_plain = matches!(state.stage, Stage::Move) && state.cursor.next.is_none() && state.cursor.captured == 0;
         if is_plain { key } else { key.with_cursor(state) }.done()
     }
@@ -37,25 +37,41 @@ impl Key {
     }
 
     #[inline]
+    pub fn with_bytes(self, bytes: Bytes) -> Self {
+        self.with(u128::from_le_bytes(bytes))
+    }
+
+    /// As if some of the bytes were 0.
+    #[inline(always)]
+    pub fn with_bytes_but(self, bytes: Bytes, hidden: Range<usize>) -> Self {
+        let below = |byte: usize| !u128::MAX.unbounded_shl(8 * byte as u32);
+        self.with(u128::from_le_bytes(bytes) & !(below(hidden.end) ^ below(hidden.start)))
+    }
+
+    #[inline(always)]
+    pub fn with_turn(self, round: u32, mover: Seat) -> Self {
+        self.with(u128::from(round) << 8 | u128::from(mover.0))
+    }
+
+    #[inline]
     pub fn with_cells(self, cells: &[i32]) -> Self {
         cells
             .as_chunks()
             .0
             .iter()
-            .fold(self, |key, block| pack(block).map_or_else(|| key.with_wide(block), |bytes| key.with(bytes)))
+            .fold(self, |key, block| pack(block).map_or_else(|| key.with_wide(block), |bytes| key.with_bytes(bytes)))
     }
 
     /// As if some of the cells were 0.
     #[inline]
     pub fn with_cells_but(self, cells: &[i32], hidden: Range<usize>) -> Self {
-        (0..).step_by(LANES).zip(cells.as_chunks().0).fold(self, |key, (first, block)| {
-            let below = |cell: usize| !u128::MAX.unbounded_shl(8 * cell.saturating_sub(first) as u32);
-            match pack(block) {
-                Some(bytes) => key.with(bytes & !(below(hidden.end) ^ below(hidden.start))),
-                None => key.with_cells(&std::array::from_fn::<_, LANES, _>(|at| {
-                    if hidden.contains(&(first + at)) { 0 } else { block[at] }
-                })),
+        (0..).step_by(LANES).zip(cells.as_chunks().0).fold(self, |key, (first, block)| match pack(block) {
+            Some(bytes) => {
+                key.with_bytes_but(bytes, hidden.start.saturating_sub(first)..hidden.end.saturating_sub(first))
             }
+            None => key.with_cells(&std::array::from_fn::<_, LANES, _>(|at| {
+                if hidden.contains(&(first + at)) { 0 } else { block[at] }
+            })),
         })
     }
 

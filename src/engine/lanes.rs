@@ -1,28 +1,104 @@
 //! Cells as the lanes of a vector. A position has a whole number of blocks of them.
 
 use wide::bytemuck::cast;
-use wide::{i8x16, i16x8, i32x4, i32x8, u8x16};
+use wide::{i8x16, i16x8, i32x4, i32x8, u8x16, u64x2};
+
+use super::key::Key;
 
 pub(super) const LANES: usize = 16;
 /// The lanes that one instruction takes. A read waits if it straddles two recent writes, so all begin at a multiple.
 pub(super) const QUARTER: usize = 4;
 
-type Cells = [i32; LANES];
+type Block = [i32; LANES];
+pub(super) type Bytes = [u8; LANES];
 
-/// An entry of a table, aligned so that an instruction can read it in passing.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Block(pub Cells);
+/// A position's cells, as numbers or as bytes.
+pub(super) trait Cells {
+    fn value(&self, cell: usize) -> i32;
+    /// A bit for each cell of a block, from `first` on, that has one of some values.
+    fn probe(&self, first: usize, probe: &Probe) -> u32;
+    /// The same for the cells that are above 0.
+    fn positive(&self, first: usize) -> u32;
+    /// The sum of the first cells, which are the holes.
+    fn in_holes(&self, holes: usize) -> i32;
+    /// The cells themselves if they fit, and otherwise a hash too wide for two to meet by accident.
+    fn fingerprint(&self, cells: usize) -> u128;
 
-/// For each lane, a mask of it alone. The last has none.
-static LANE: [Block; LANES + 1] = {
-    let (mut masks, mut lane) = ([Block([0; LANES]); LANES + 1], 0);
-    while lane < LANES {
-        masks[lane].0[lane] = !0;
-        lane += 1;
+    /// Those of the first 64 places that have seeds. The bits beyond the board mean nothing.
+    #[inline(always)]
+    fn occupied(&self, places: usize) -> u64 {
+        let mut mask = self.positive(0).into();
+        if places > LANES {
+            mask |= u64::from(self.positive(LANES)) << LANES;
+            if places > 2 * LANES {
+                mask |= u64::from(self.positive(2 * LANES)) << (2 * LANES);
+                mask |= if places > 3 * LANES { u64::from(self.positive(3 * LANES)) << (3 * LANES) } else { 0 };
+            }
+        }
+        mask
     }
-    masks
-};
+}
+
+impl Cells for [i32] {
+    #[inline(always)]
+    fn value(&self, cell: usize) -> i32 {
+        self[cell]
+    }
+
+    #[inline(always)]
+    fn probe(&self, first: usize, probe: &Probe) -> u32 {
+        probe.values.among(&self[first..first + LANES].as_chunks().0[0])
+    }
+
+    #[inline(always)]
+    fn positive(&self, first: usize) -> u32 {
+        positive(&self[first..first + LANES].as_chunks().0[0])
+    }
+
+    #[inline(always)]
+    fn in_holes(&self, holes: usize) -> i32 {
+        self[..holes].iter().sum()
+    }
+
+    #[inline(always)]
+    fn fingerprint(&self, _: usize) -> u128 {
+        let bytes = <&Block>::try_from(self).ok().and_then(pack);
+        bytes.map_or_else(|| Key::default().with_cells(self).done(), u128::from_le_bytes)
+    }
+}
+
+/// Some values, made ready to be looked for among bytes too.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Probe {
+    values: Values,
+    bits: u8x16,
+    low: u8x16,
+    span: u8x16,
+}
+
+impl Probe {
+    pub fn new(values: Values) -> Self {
+        // The range may wrap round, so it leaves of the bytes a run, or one at each end.
+        let (low, high) = (i64::from(values.low as u32), i64::from(values.low as u32) + i64::from(values.span));
+        let [first, wrapped] = [0, 1 << 32].map(|zero: i64| (high.min(zero + 255) - low.max(zero) + 1).max(0));
+        let [bits, low, span] = match first + wrapped {
+            0 => [0, 1, 0],
+            count => [values.bits as u8, if first > 0 { low as u8 } else { 0 }, (count - 1) as u8],
+        }
+        .map(u8x16::splat);
+        Self { values, bits, low, span }
+    }
+
+    pub fn others(&self) -> Self {
+        Self::new(self.values.others())
+    }
+
+    #[inline(always)]
+    pub fn among_bytes(&self, bytes: &Bytes) -> u32 {
+        let above_low = (u8x16::from_array(*bytes) & self.bits) - self.low;
+        above_low.min(self.span).simd_eq(above_low).to_bitmask()
+    }
+}
 
 /// A set of numbers: those of which some bits lie in a range. The range may wrap round, but is never full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,11 +130,6 @@ impl Values {
         Self { low: self.low.wrapping_add_unsigned(self.span + 1), span: u32::MAX - self.span - 1, ..self }
     }
 
-    /// Those that would be among these with one more, if that is a range.
-    pub fn less_one(self) -> Option<Self> {
-        (self.bits == !0).then(|| Self { low: self.low.wrapping_sub(1), ..self })
-    }
-
     /// A guess at how often a cell has one of them: most registers are 0 for most of the time.
     pub fn breadth(self) -> usize {
         [0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5].into_iter().filter(|&value| self.contains(value)).count()
@@ -71,7 +142,7 @@ impl Values {
 
     /// A bit for each cell that has one of the values.
     #[inline(always)]
-    pub fn among(self, cells: &Cells) -> u32 {
+    pub fn among(self, cells: &Block) -> u32 {
         // Flipping the top bits makes a signed comparison serve.
         let (bits, low, span) =
             (i32x4::splat(self.bits), i32x4::splat(self.low ^ i32::MIN), i32x4::splat(self.span as i32 ^ i32::MIN));
@@ -83,46 +154,70 @@ impl Values {
 
 /// A bit for each cell that is above 0.
 #[inline(always)]
-pub(super) fn positive(cells: &Cells) -> u32 {
+pub(super) fn positive(cells: &Block) -> u32 {
     narrow(cells).simd_gt(i8x16::splat(0)).to_bitmask()
 }
 
-/// Takes seeds from one lane, if there is such a lane, and adds the difference of two blocks.
 #[inline(always)]
-pub(super) fn sow(cells: &mut Cells, source: usize, seeds: i32, after: &Block, before: &Block) {
-    let (now, lane) = (quarters(cells), quarters(&LANE[source.min(LANES)].0));
-    let (after, before) = (quarters(&after.0), quarters(&before.0));
-    let quarter = |at: usize| now[at] - (i32x4::splat(seeds) & lane[at]) + after[at] - before[at];
-    *cells = cast([quarter(0), quarter(1), quarter(2), quarter(3)]);
+pub(super) fn positive_bytes(bytes: &Bytes) -> u32 {
+    u8x16::from_array(*bytes).simd_eq(u8x16::splat(0)).to_bitmask() ^ 0xFFFF
 }
 
-#[inline(always)]
-pub(super) fn add(cells: &mut Cells, more: &Block) {
-    let (now, more) = (quarters(cells), quarters(&more.0));
-    *cells = cast([now[0] + more[0], now[1] + more[1], now[2] + more[2], now[3] + more[3]]);
+/// Adds up some cells of each of several blocks. They must be from 0 to 255.
+#[derive(Default)]
+pub(super) struct Sum(i32x4);
+
+/// 1 for each cell that counts, and 0 for the others.
+pub(super) type Weights = [i16; LANES];
+
+impl Sum {
+    #[inline(always)]
+    pub fn add(&mut self, cells: &Block, weights: &Weights) {
+        let ([low, high], weights) = (halves(cells), cast::<_, [i16x8; 2]>(*weights));
+        self.0 += low.dot(weights[0]) + high.dot(weights[1]);
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> i32 {
+        self.0.reduce_add()
+    }
 }
 
-/// The cells as the bytes of a word, the first lowest, if each is from 0 to 255.
+/// Two words as one block, each with its lowest byte first.
 #[inline(always)]
-pub(super) fn pack(cells: &Cells) -> Option<u128> {
+pub(super) fn join(first: u64, second: u64) -> Bytes {
+    cast(u64x2::from_array([first.to_le(), second.to_le()]))
+}
+
+/// The cells as bytes, if each is from 0 to 255.
+#[inline(always)]
+pub(super) fn pack(cells: &Block) -> Option<Bytes> {
     let [low, high] = halves(cells);
-    let fits = cast::<_, u128>((low | high) & i16x8::splat(!255)) == 0;
-    fits.then(|| u128::from_le_bytes(u8x16::narrow_i16x8(low, high).to_array()))
+    let fits = ((low | high) & i16x8::splat(!255)).simd_eq(i16x8::splat(0)).all();
+    fits.then(|| u8x16::narrow_i16x8(low, high).to_array())
 }
 
 #[inline(always)]
-fn quarters(cells: &Cells) -> [i32x4; 4] {
+pub(super) fn unpack(bytes: &Bytes) -> Block {
+    let (bytes, zero) = (u8x16::from_array(*bytes), u8x16::splat(0));
+    let widened = [u8x16::interleave_low(bytes, zero), u8x16::interleave_high(bytes, zero)];
+    let [low, high] = widened.map(|half| [u8x16::interleave_low(half, zero), u8x16::interleave_high(half, zero)]);
+    cast::<_, Block>([low, high]).map(i32::from_le)
+}
+
+#[inline(always)]
+fn quarters(cells: &Block) -> [i32x4; 4] {
     cast(*cells)
 }
 
 #[inline(always)]
-fn halves(cells: &Cells) -> [i16x8; 2] {
+fn halves(cells: &Block) -> [i16x8; 2] {
     let [low, high]: [i32x8; 2] = cast(*cells);
     [i16x8::from_i32x8_saturate(low), i16x8::from_i32x8_saturate(high)]
 }
 
 /// Cells as bytes, which keep their signs.
 #[inline(always)]
-fn narrow(cells: &Cells) -> i8x16 {
+fn narrow(cells: &Block) -> i8x16 {
     i8x16::from_i16x16_saturate(cast(halves(cells)))
 }

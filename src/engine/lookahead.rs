@@ -1,6 +1,7 @@
 //! Conditions about moves that have not been played. Each plays on a copy of the position.
 
 use super::interpreter::Scope;
+use super::machine::Aim;
 use super::turn::{Halt, Step, TurnRun};
 use super::{Cursor, Horizon, Interpreter, Move, Place, Seat, Silent, Stage, State};
 use crate::limits;
@@ -28,9 +29,12 @@ impl Interpreter<'_> {
     }
 
     fn play_ahead(&mut self, state: &mut State, candidate: Move, horizon: Horizon) -> Halt {
-        let (run, weight) = (&mut TurnRun::up_to(horizon), std::mem::take(&mut self.tally.weight));
-        let halt = match self.play_laps(state, candidate, run) {
-            Step::Halt(Halt::Reached) | Step::NextMove if !self.is_spent(run) => Halt::Reached,
+        if self.trace.is_some() {
+            return self.trace_ahead(state, candidate, horizon);
+        }
+        let (run, weight) = (&mut TurnRun::aimed(Some(horizon), false), std::mem::take(&mut self.tally.weight));
+        let halt = match self.walk_on(Step::Begin(candidate), Aim::Look(horizon), state, run) {
+            Step::Halt(Halt::Reached) if !self.is_spent(run) => Halt::Reached,
             step => self.run(state, step, run, &mut Silent),
         };
         self.tally.weight = weight;
@@ -52,14 +56,12 @@ impl Interpreter<'_> {
         self.imagine(Horizon::Move, state, |_, _, halt| halt == Halt::Endless).unwrap_or(false)
     }
 
-    #[inline]
     pub(super) fn landing(&mut self, state: &State) -> Option<Place> {
-        let candidate = self.candidate?;
-        self.counted_landing(candidate, state).or_else(|| self.imagine_landing(state))
+        self.landing_by_graph(self.candidate?, state)
     }
 
     #[inline(never)]
-    fn imagine_landing(&mut self, state: &State) -> Option<Place> {
+    pub(super) fn imagine_landing(&mut self, state: &State) -> Option<Place> {
         let read = |_: &mut Self, after: &State, halt| after.cursor.here.some().filter(|_| halt == Halt::Reached);
         self.imagine(Horizon::Landing, state, read)?
     }
@@ -92,7 +94,7 @@ impl Interpreter<'_> {
             .board
             .seats_from(state.mover)
             .skip(1)
-            .any(|seat| self.surely_has_move(seat, state) || self.has_move(seat, None, state))
+            .any(|seat| self.surely_has_move(seat, &state.cells[..]) || self.has_move(seat, None, state))
     }
 
     pub(super) fn push_threatened(&mut self, seat: Seat, state: &State) {

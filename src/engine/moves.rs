@@ -35,7 +35,8 @@ impl<'r> Interpreter<'r> {
     /// Fills `moves`. The cursor is borrowed to try each move on, and put back.
     #[inline(always)]
     pub(super) fn generate(&mut self, state: &mut State, moves: &mut Vec<Move>) {
-        if !(self.plan.is_specialised && self.list_by_masks(state, moves)) {
+        let is_listed = self.plan.is_specialised && self.list_by_masks(state, moves);
+        if !is_listed && !self.gives_up_trace() {
             self.generate_one_by_one(state, moves, &mut |_, _| {});
         }
     }

@@ -41,7 +41,7 @@ impl<'r> Interpreter<'r> {
 
     /// The place after each place, for the lap in hand.
     #[inline(always)]
-    fn course(&self, state: &State) -> &'r [Place] {
+    pub(super) fn course(&self, state: &State) -> &'r [Place] {
         self.rules.tracks[usize::from(state.cursor.track.0)].steps(state.mover, state.cursor.direction)
     }
 
@@ -127,11 +127,12 @@ impl<'r> Interpreter<'r> {
     }
 
     #[inline(always)]
-    pub(super) fn is_closed(&self, place: Place, state: &State) -> bool {
-        self.plan.skipped.iter().any(|marks| {
-            let cell = marks.start + place.index();
-            cell < marks.end && state.cells[cell] != 0
-        })
+    pub(super) fn is_closed(&mut self, place: Place, state: &State) -> bool {
+        if self.plan.skipped.is_empty() {
+            return false;
+        }
+        self.trace.iter_mut().for_each(|trace| trace.test_closed(place));
+        self.plan.is_closed(place, &state.cells)
     }
 
     /// Drops a seed, unless a rule has just emptied the hand.

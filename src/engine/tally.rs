@@ -5,8 +5,8 @@ use super::OriginId;
 /// The counts go on from one move to the next. Looking ahead adds nothing to them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
-    /// By origin, how often each move, option and rule has acted.
-    pub firings: Vec<u64>,
+    /// By origin, how often each move, option and rule has acted outside the graph. See `Interpreter::take_firings`.
+    pub(super) firings: Vec<u64>,
     pub laps: u64,
     /// The seeds that were captured.
     pub captures: u64,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::machine::Plan;
-use super::{Granularity, Happening, History, Interpreter, Observer, Rules, Silent, State, Verdict};
+use super::{Granularity, Happening, History, Interpreter, Observer, Playout, Referee, Rules, Silent, State, Verdict};
 use crate::notation::position;
 use crate::random::Random;
 use crate::resolve::Chooses;
@@ -36,11 +36,88 @@ impl Observer for Skimmer {
     fn see(&mut self, _: Happening, _: &State) {}
 }
 
+/// How a random game ended, and what was counted of it.
+#[derive(Debug, PartialEq)]
+struct Ended {
+    position: State,
+    counts: [u64; 5],
+}
+
+impl Ended {
+    fn new(game: &Playout, position: &State) -> Self {
+        let counts = [game.moves, game.laps, game.options, game.most_options as u64, game.hash];
+        Self { position: position.clone(), counts }
+    }
+}
+
+/// Hands out games that stop after some moves.
+struct Games {
+    indexes: std::vec::IntoIter<u64>,
+    moves: u64,
+    ended: HashMap<u64, Ended>,
+}
+
+impl Referee for Games {
+    fn next_game(&mut self) -> Option<Playout> {
+        self.indexes.next().map(|index| Playout { pause: self.moves, ..Playout::new(index, Random::new(3, index)) })
+    }
+
+    fn pause(&mut self, _: &mut Playout, _: &State) -> bool {
+        false
+    }
+
+    fn end(&mut self, game: &Playout, position: &State, _: &mut Interpreter) {
+        self.ended.insert(game.index, Ended::new(game, position));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+/// Plays random games one by one on the reference, and then all at once on the machine, twice so that its graph has them.
+fn compare_playouts(name: &str, rules: &Rules, games: u64, moves: u64, lap_limit: u64) {
+    let (trees, mut history) = (Plan::new(rules, false), History::default());
+    let (mut reference, mut machine) = (Interpreter::with_plan(rules, &trees), Interpreter::new(rules));
+    (reference.work_limit, reference.lap_limit, machine.lap_limit) = (100_000, lap_limit, lap_limit);
+    let start = reference.start(&mut history, &mut Silent);
+    let (mut expected, mut firings) = (HashMap::new(), vec![0; rules.origins.len()]);
+    for index in 0..games {
+        let (mut game, mut position) = (Playout::new(index, Random::new(3, index)), start.clone());
+        let mut history = history.clone();
+        reference.list(&position);
+        reference.take_firings();
+        reference.tally.laps = 0;
+        while game.moves < moves && !reference.legal().is_empty() && reference.fuel > 0 {
+            let choice = game.random.below(reference.legal().len());
+            game.note_move(choice, reference.legal().len());
+            reference.play(&mut position, reference.legal()[choice], &mut history);
+        }
+        game.laps = reference.tally.laps;
+        // The two count work differently, so they would not give up at the same point.
+        if reference.fuel > 0 {
+            expected.insert(index, Ended::new(&game, &position));
+            firings.iter_mut().zip(reference.take_firings()).for_each(|(sum, more)| *sum += more);
+        }
+    }
+    for _ in 0..2 {
+        let indexes: Vec<u64> = (0..games).filter(|index| expected.contains_key(index)).collect();
+        let mut played = Games { indexes: indexes.into_iter(), moves, ended: HashMap::new() };
+        machine.take_firings();
+        machine.play_out(&start, &history, &mut played);
+        for (index, ended) in &expected {
+            assert_eq!(played.ended.get(index), Some(ended), "{name}: game {index} with {lap_limit} laps");
+        }
+        assert_eq!(machine.take_firings(), firings, "{name} with {lap_limit} laps");
+    }
+}
+
 /// Plays random games on both at once. The machine plays each move three times, since it has other ways when it is watched.
 fn compare(name: &str, rules: &Rules, moves: usize) {
     let (trees, mut random, mut played, mut keys) = (Plan::new(rules, false), Random::new(1, 0), 0, HashMap::new());
     let (mut reference, mut machine, mut watched) =
         (Interpreter::with_plan(rules, &trees), Interpreter::new(rules), Interpreter::new(rules));
+    compare_playouts(name, rules, 3, moves as u64 / 8, 200);
     // A move of millions of laps would take all the time, and shows nothing new.
     reference.work_limit = 100_000;
     while played < moves {
@@ -53,6 +130,7 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
                 break;
             } else if ply == 0 {
                 assert_eq!(machine.start(&mut own_history, &mut Silent), state, "{name}");
+                machine.take_firings();
                 machine.tally.clone_from(&reference.tally);
             }
             let legal = reference.legal().to_vec();
@@ -79,9 +157,15 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
             own_history.truncate(length);
             watched.play_unchecked(&mut own, chosen, &mut own_history, &mut Skimmer);
             assert_eq!(own, state, "{name}: {chosen:?} skimmed in {before:?}");
+            if let Some((seen, moves)) = watched.glimpse(&before).and_then(|it| watched.glimpse_after(&it, chosen)) {
+                let expected = (state.key_without_stores(rules), reference.legal().len());
+                assert_eq!((seen.key_without_stores(rules), moves), expected, "{name}: {chosen:?} seen in {before:?}");
+                assert!(seen.cells().iter().map(|&cell| i32::from(cell)).eq(state.cells.iter().copied()), "{name}");
+            }
             own.clone_from(&before);
             own_history.truncate(length);
             machine.play(&mut own, chosen, &mut own_history);
+            machine.tally.firings = machine.take_firings();
             assert_eq!((&own, &machine.tally), (&state, &reference.tally), "{name}: {chosen:?} in {before:?}");
             assert_eq!(watched.score(&state, state.mover), reference.clone().score(&state, state.mover));
         }
@@ -105,6 +189,41 @@ pub fn the_machine_agrees_on_the_catalogue_under_each_choice() {
                 }
             }
         }
+    }
+}
+
+/// There are more games than boards, and the limits fall before, at and after the lap at which cycles begin to be sought.
+pub fn the_machine_agrees_on_many_games_at_once_under_any_limit_on_laps() {
+    for name in ["kalah", "oware", "azigo", "sungka", "tuz", "french-wari", "mweso", "musoro-tsoro", "el-arnab"] {
+        let ruleset = Ruleset::load(name).unwrap();
+        for lap_limit in [1, 5, 6, 62, 63, 64, 65, 300] {
+            compare_playouts(name, ruleset.rules().unwrap(), 70, 120, lap_limit);
+        }
+    }
+}
+
+/// Studies stop after so much work, so their results would otherwise depend on which thread had traced what.
+pub fn the_work_of_a_move_does_not_depend_on_what_the_graph_had_before() {
+    for name in ["french-wari", "mweso", "sungka", "bao", "jodu", "ba-awa"] {
+        let ruleset = Ruleset::load(name).unwrap();
+        let rules = ruleset.rules().unwrap();
+        let work = |plan: &Plan, seed| {
+            let (mut machine, mut random, mut work) =
+                (Interpreter::with_plan(rules, plan), Random::new(seed, 0), vec![]);
+            machine.lap_limit = 1000;
+            while work.len() < 3000 {
+                let mut history = History::default();
+                let mut position = machine.start(&mut history, &mut Silent);
+                while !machine.legal().is_empty() && work.len() < 3000 {
+                    machine.play(&mut position, random.pick(machine.legal()), &mut history);
+                    work.push(machine.work_done());
+                }
+            }
+            work
+        };
+        let (fresh, used) = (Plan::new(rules, true), Plan::new(rules, true));
+        work(&used, 1);
+        assert_eq!(work(&fresh, 2), work(&used, 2), "{name}");
     }
 }
 
@@ -174,6 +293,9 @@ const TURNS: &[&str] = &[
     "add rule keep { on move end; if count is 5; then next player mover }",
     "rounds { refill 4 each; unfilled closed }",
     "rounds { refill 4 each; unfilled lost }",
+    "add rule last { on passing seed; if seeds in holes + hand is 20; then end move }\nsow { laps relay }",
+    "add rule odd { on move end; if store mod 3 is 2; then play again }",
+    "add restrict far { if possible some opponent holes in first count of run forward }",
 ];
 
 pub fn the_machine_agrees_on_patched_rules() {
@@ -258,7 +380,7 @@ pub fn a_history_counts_repeats_as_it_grows_and_forgets_what_is_taken_back() {
     let mut state = State::bare(rules, rules.first_player);
     let mut enter = |history: &mut History, seeds| {
         state.cells[0] = seeds;
-        history.enter(rules, &state)
+        history.enter(rules, &state, &state.cells[..])
     };
     for step in 0..3000 {
         assert_eq!(enter(&mut history, step % 1000), step / 1000);

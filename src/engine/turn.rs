@@ -1,9 +1,10 @@
 //! The one fixed course of a turn, from a chosen move to the next point at which a player must act.
 
-use super::cycle::{Pace, Watch};
+use super::cycle::Watch;
 use super::effects::Flow;
 use super::interpreter::Scope;
-use super::machine::{Listed, Operation};
+use super::lanes::Cells;
+use super::machine::{Aim, Listed, Operation};
 use super::{
     Cursor, Event, Granularity, Happening, History, Horizon, Interpreter, Lifetime, Lift, Move, Observer, OriginId,
     Outcome, Stage, State, Verdict,
@@ -11,8 +12,9 @@ use super::{
 use crate::limits;
 
 /// A point in the course of a turn.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Step {
+    Begin(Move),
     /// Runs an event's rules from this index on.
     Rules(Event, u32),
     /// Offers the choice of the rule at this index.
@@ -39,7 +41,7 @@ pub(super) enum Step {
 }
 
 /// Why a run stopped.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Halt {
     /// At a player's decision, the end of the game, or the horizon.
     Reached,
@@ -61,8 +63,9 @@ impl<'h> TurnRun<'h> {
         Self { history: Some(history), horizon: None, watch: Watch::default(), landed: false }
     }
 
-    pub fn up_to(horizon: Horizon) -> Self {
-        Self { history: None, horizon: Some(horizon), watch: Watch::default(), landed: false }
+    /// A run with no history, which may stop at a horizon.
+    pub fn aimed(horizon: Option<Horizon>, landed: bool) -> Self {
+        Self { history: None, horizon, watch: Watch::default(), landed }
     }
 
     /// A run with no history, whose move is undecided if it takes more laps than this.
@@ -88,15 +91,14 @@ impl<'h> TurnRun<'h> {
         self.ends_with_lap()
     }
 
-    #[inline(always)]
-    pub fn pace(&self, lap_limit: u64) -> Pace {
-        self.watch.pace(lap_limit, self.horizon)
+    pub fn has_landed(&self) -> bool {
+        self.landed
     }
 
+    /// Whether an event lies beyond the horizon.
     #[inline(always)]
-    pub fn keep_up(&mut self, pace: &Pace) {
-        self.watch.pass(pace.laps);
-        self.landed |= pace.has_landed;
+    pub fn ends_before(&self, event: Event) -> bool {
+        self.horizon.is_some() && (!event.in_move() || (event > Event::LastSeed && self.ends_with_lap()))
     }
 }
 
@@ -138,7 +140,7 @@ impl<'r> Interpreter<'r> {
                 flow => self.divert(flow, event, action.origin, state),
             };
         }
-        state.note_seat(rules, rules.builtin.last_mover, Some(state.mover));
+        self.note_seat(rules.builtin.last_mover, Some(state.mover), state);
         match self.carry_out(index, state, scope, observer) {
             Flow::Go => {}
             flow => return self.divert(flow, Event::Lift, action.origin, state),
@@ -175,6 +177,12 @@ impl<'r> Interpreter<'r> {
                     self.finish(state, outcome, run);
                     return Halt::Reached;
                 }
+                Step::Begin(chosen) => {
+                    if run.horizon.is_none() {
+                        self.start_race(state);
+                    }
+                    step = self.begin(state, chosen, observer);
+                }
                 Step::Rules(event, from) => step = self.run_rules(event, from, state, run, observer),
                 Step::Drop if self.drop_seed(state, run, observer) => step = Step::Rules(Event::Drop, 0),
                 Step::Drop => step = Step::Landed,
@@ -183,13 +191,10 @@ impl<'r> Interpreter<'r> {
             if let Step::Offer(event, rule) = step {
                 step = self.offer_choice(event, rule, state, run, observer);
             }
-            if O::GRANULARITY == Granularity::Nothing
-                && matches!(step, Step::Lap | Step::Landed)
-                && self.follows_tracks(state)
-            {
-                step = self.relay_on(step, state, run);
-            } else if matches!(step, Step::Lap) && observer.skips_plain_laps(state) && self.follows_tracks(state) {
-                step = self.skip_plain_laps(state, run);
+            if matches!(step, Step::Lap) && O::GRANULARITY == Granularity::Nothing {
+                step = self.walk_on(step, run.horizon.map_or(Aim::Play, Aim::Look), state, run);
+            } else if matches!(step, Step::Lap) && observer.skips_plain_laps(state) {
+                step = self.walk_on(step, Aim::Skim, state, run);
             }
             if let Step::Lap = step {
                 step = self.start_lap(state, run, observer);
@@ -241,19 +246,25 @@ impl<'r> Interpreter<'r> {
         let listed = if self.is_racing(state) {
             Listed::NotYet
         } else {
-            self.arrive_and_list(new_turn, state, run.history.as_deref_mut())
+            self.arrive_and_list(new_turn, state, &state.cells[..], run.history.as_deref_mut())
         };
         self.after_listing(listed, new_turn, state, observer)
     }
 
-    /// Notes a position, and lists its moves if no rule can come first.
+    /// Notes a position, and lists its moves if no rule can come first. `cells` are the position's own, in either form.
     #[inline(always)]
-    pub(super) fn arrive_and_list(&mut self, new_turn: bool, state: &State, history: Option<&mut History>) -> Listed {
-        self.repetitions = history.map_or(0, |history| history.enter(self.rules, state));
+    pub(super) fn arrive_and_list(
+        &mut self,
+        new_turn: bool,
+        state: &State,
+        cells: &(impl Cells + ?Sized),
+        history: Option<&mut History>,
+    ) -> Listed {
+        self.repetitions = history.map_or(0, |history| history.enter(self.rules, state, cells));
         if self.rules.reads_captures_left && !self.is_proving {
             self.note_arrival(state, new_turn);
         }
-        self.list_quickly(state)
+        self.list_quickly(state, cells)
     }
 
     #[inline(always)]
@@ -293,7 +304,7 @@ impl<'r> Interpreter<'r> {
         observer: &mut impl Observer,
     ) -> Step {
         loop {
-            if run.horizon.is_some() && (!event.in_move() || (event > Event::LastSeed && run.ends_with_lap())) {
+            if run.ends_before(event) {
                 return Step::Halt(Halt::Reached);
             }
             if let Some(step) = self.try_rules(event, from, state, observer) {
@@ -337,9 +348,6 @@ impl<'r> Interpreter<'r> {
 
     #[inline(always)]
     pub(super) fn next_move(&mut self, state: &mut State, observer: &mut impl Observer) -> Step {
-        if self.plan.has_plain_turn_ends && state.cursor.next.is_none() && !self.is_racing(state) {
-            return self.hand_on(state.cursor.again, state);
-        }
         if state.cursor.again {
             self.forget(Lifetime::Move, state);
             state.cursor = Cursor { next: state.cursor.next, ..Cursor::at_rest(self.rules) };
@@ -426,7 +434,7 @@ impl<'r> Interpreter<'r> {
 
     /// What follows an event that no rule has stopped.
     #[inline(always)]
-    fn after(&mut self, event: Event, state: &mut State) -> Step {
+    pub(super) fn after(&mut self, event: Event, state: &mut State) -> Step {
         let rules = self.rules;
         match event {
             Event::GameStart | Event::BetweenRounds => Step::NewRound,
@@ -452,7 +460,7 @@ impl<'r> Interpreter<'r> {
             Event::TurnEnd if state.race(rules).is_some() => Step::StopRacing,
             Event::TurnEnd => {
                 if let Some(register) = rules.builtin.first_turn {
-                    state.cells[rules.register(register).cells.start + state.mover.index()] = 0;
+                    self.write_cell(rules.register(register).cells.start + state.mover.index(), 0, state);
                 }
                 self.forget(Lifetime::Turn, state);
                 state.mover = state.cursor.next.unwrap_or(rules.board.after(state.mover));
@@ -503,6 +511,10 @@ impl<'r> Interpreter<'r> {
         run: &mut TurnRun,
         observer: &mut impl Observer,
     ) -> Option<Step> {
+        if let Some(trace) = &mut self.trace {
+            trace.pass_checkpoint(state.cursor.here, state.cursor.hand);
+            return None;
+        }
         let period = run.watch.check(self.rules, site, state)?;
         state.empty_hand(self.rules);
         self.tally.endless += self.tally.weight;
@@ -518,9 +530,10 @@ impl<'r> Interpreter<'r> {
     #[inline(always)]
     pub(super) fn forget(&mut self, lifetime: Lifetime, state: &mut State) {
         for cells in &self.plan.transient[lifetime as usize] {
-            match cells.len() {
-                1 => state.cells[cells.start] = self.rules.start[cells.start],
-                _ => state.cells[cells.clone()].copy_from_slice(&self.rules.start[cells.clone()]),
+            if cells.len() == 1 || self.trace.is_some() {
+                cells.clone().for_each(|cell| self.write_cell(cell, self.rules.start[cell], state));
+            } else {
+                state.cells[cells.clone()].copy_from_slice(&self.rules.start[cells.clone()]);
             }
             self.fuel -= cells.len() as i64 / 16;
         }

@@ -31,6 +31,7 @@ impl Buffers {
         self.interpreter.get_or_insert_with(new).with_dependent_mut(|_, interpreter| {
             interpreter.work_limit = ruleset.work_limit;
             work(interpreter);
+            interpreter.rest();
         });
     }
 }

@@ -202,7 +202,7 @@ impl Checker {
 
 fn other_starts(start: &Game) -> Vec<Game> {
     let ruleset = &start.ruleset;
-    let is_usual = Game::new(ruleset).is_ok_and(|usual| usual.state == start.state);
+    let is_usual = start.is_usual_start(&start.state);
     let changed = |change: Vec<Selection>| {
         let kept = ruleset.selections.iter().filter(|kept| change.iter().all(|new| new.name != kept.name));
         let other = ruleset.under(kept.chain(&change).cloned().collect()).ok()?;

@@ -2,8 +2,9 @@
 
 use super::program::{Amount, Leaf, Look, Mask, Set, Spot, Test, bit, places_in};
 use super::specialiser::Specialiser;
+use crate::engine::EffectTrait::Repeats;
 use crate::engine::lanes::Values;
-use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Number, Places, Seat};
+use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Number, Places, Seat, can};
 
 /// A set of no more places than this is tested place by place.
 const FEW: u32 = 3;
@@ -62,14 +63,15 @@ impl Specialiser<'_> {
                     Test::Once(test) => *test,
                     test => test,
                 };
-                let captures =
-                    |part: &Test| matches!(part, Test::Builtin(BuiltinNumber::Captured, seeds) if !seeds.contains(0));
-                let needs_capture = *horizon != Horizon::Landing && test.clone().conjuncts().iter().any(captures);
+                // A choice that is made again might never end, and then the look fails.
+                let seeks_capture = *horizon == Horizon::Lap
+                    && test == Test::Builtin(BuiltinNumber::Captured, Values::POSITIVE)
+                    && !self.rules.actions.iter().any(|action| can(&action.effects, &[Repeats]));
                 Test::After(Box::new(Look {
                     candidate: self.whole_candidate()?,
                     horizon: *horizon,
                     test,
-                    needs_capture,
+                    seeks_capture,
                 }))
             }
             Condition::Endless | Condition::HasMove(..) | Condition::SeedIs(_) | Condition::NoMoreCaptures => {
@@ -143,7 +145,6 @@ impl Specialiser<'_> {
     fn exists(&self, spot: Spot) -> Test {
         match spot {
             Spot::Fixed(place) => Test::Constant(place.some().is_some()),
-            _ if self.counted.as_ref().is_some_and(|counted| counted.0 == spot) => Test::Constant(true),
             spot => Test::Between(Box::new(Amount::Encoded(spot)), Values::POSITIVE),
         }
     }
@@ -190,7 +191,7 @@ impl Specialiser<'_> {
                 (is_in, test) => Test::all([is_in, test]),
             },
             _ => match self.set(places)? {
-                Set::Fixed(mask) if matches!(&spot, Spot::Open(_, steps) if steps.iter().all(|step| mask & bit(step.0) != 0)) => {
+                Set::Fixed(mask) if matches!(&spot, Spot::Open(_, steps) if steps.iter().all(|step| mask & bit(*step) != 0)) => {
                     self.exists(spot)
                 }
                 Set::Fixed(mask) => within(spot, mask),

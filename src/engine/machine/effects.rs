@@ -1,6 +1,7 @@
 //! Specialises effects, and carries them out where nobody watches each one.
 
 use super::column::Column;
+use super::image::LAP_ORIGIN;
 use super::program::{Amount, Mask, Set, Spot, Test, bit, places_in};
 use super::specialiser::Specialiser;
 use crate::engine::EffectTrait::Steers;
@@ -8,7 +9,7 @@ use crate::engine::effects::Flow;
 use crate::engine::interpreter::Scope;
 use crate::engine::lanes::Values;
 use crate::engine::{
-    Direction, Effect, Entry, Interpreter, Number, Place, Places, Seat, Silent, State, Target, Value, Who, can,
+    Direction, Effect, Entry, Interpreter, Number, Place, Places, Seat, Silent, State, Target, TrackId, Value, Who, can,
 };
 
 pub(in crate::engine) enum Operation {
@@ -51,6 +52,7 @@ pub(in crate::engine) enum Operation {
     },
     If(Test, Vec<Operation>),
     Turn(Amount),
+    Follow(TrackId),
     Jump(Spot),
     Sow {
         lift: Spot,
@@ -144,6 +146,7 @@ impl Specialiser<'_> {
             Effect::EndRound(None) => Operation::EndRound,
             Effect::Pass => Operation::Stop(Flow::Pass),
             Effect::Turn(number) => Operation::Turn(self.amount(number)?),
+            Effect::Follow(track) => Operation::Follow(*track),
             Effect::Jump(places) => Operation::Jump(self.spot(places)?),
             Effect::Sow(places, entry) if places.as_ref().is_none_or(Places::is_single) => Operation::Sow {
                 lift: places.as_ref().map_or(Some(nowhere.clone()), |places| self.spot(places))?,
@@ -229,6 +232,19 @@ impl Interpreter<'_> {
         for operation in operations {
             let mut flow = Flow::Go;
             match operation {
+                Operation::Fill { .. } | Operation::EndRound | Operation::Stop(Flow::Pass) | Operation::Tree(..)
+                    if self.gives_up_trace() => {}
+                Operation::Gather { from, to: None, capturer: Some(_) }
+                | Operation::Shift {
+                    from: Some(from),
+                    most: Amount::Constant(1..),
+                    to: Destination::Hand,
+                    capturer: Some(_),
+                    ..
+                } if self.seeks_capture() => flow = self.trace_capture(from, 0, state, it),
+                Operation::Gather { from, to: Some(to), capturer: Some(_) } if self.seeks_capture() => {
+                    flow = self.trace_capture(from, bit(*to), state, it)
+                }
                 Operation::Shift { .. } => self.shift_all(operation, state, it),
                 Operation::ForEach(order, places, keep, inner) => {
                     flow = self.operate_on_each(order, places, keep, inner, state, it)
@@ -250,6 +266,7 @@ impl Interpreter<'_> {
                 }
                 Operation::Gather { from, to, capturer } => {
                     let sources = self.members(from, state, it) & !to.map_or(0, bit);
+                    self.read_all(places_in(sources).map(Place::index));
                     let mut seeds = 0;
                     for place in places_in(sources) {
                         seeds += std::mem::take(&mut state.cells[place.index()]);
@@ -266,10 +283,14 @@ impl Interpreter<'_> {
                     });
                 }
                 Operation::EndRound => (state.cursor.awarded, flow) = (None, Flow::EndRound),
-                Operation::Write(cell, value) => state.cells[*cell] = self.measure(value, state, it),
+                Operation::Write(cell, value) => {
+                    let value = self.measure(value, state, it);
+                    self.write_cell(*cell, value, state);
+                }
                 Operation::Mark { places, cells, keep, set } => {
                     for cell in places_in(self.members(places, state, it)).filter_map(|place| cells.cell(place)) {
-                        state.cells[cell] = state.cells[cell] & keep | set;
+                        let kept = if *keep == 0 { 0 } else { self.read_cell(cell, state) & keep };
+                        self.write_cell(cell, kept | set, state);
                     }
                 }
                 Operation::If(test, inner) if self.check(test, state, it) => flow = self.operate(inner, state, it),
@@ -279,13 +300,16 @@ impl Interpreter<'_> {
                     0 => {}
                     _ => state.cursor.direction = Direction::Clockwise,
                 },
+                Operation::Follow(track) => state.cursor.track = *track,
                 Operation::Jump(spot) => {
                     state.cursor.here = self.locate(spot, state, it).some().unwrap_or(state.cursor.here)
                 }
                 Operation::Sow { lift, named, into } => {
                     let (named, first) = (self.locate(named, state, it), self.locate(lift, state, it));
-                    state.lift(self.rules, first, state.seeds(first), &mut Silent);
+                    let seeds = first.some().map_or(0, |place| self.read_cell(place.index(), state));
+                    state.lift(self.rules, first, seeds, &mut Silent);
                     flow = self.set_off(first.some(), named.some(), *into, state);
+                    self.trace.iter_mut().filter(|_| flow == Flow::Sow).for_each(|trace| trace.written.add(LAP_ORIGIN));
                 }
                 Operation::PlayAgain => (state.cursor.again, flow) = (true, Flow::EndMove),
                 Operation::Stop(stop) => flow = *stop,
@@ -299,6 +323,19 @@ impl Interpreter<'_> {
             }
         }
         Flow::Go
+    }
+
+    #[inline(always)]
+    fn seeks_capture(&self) -> bool {
+        self.trace.as_ref().is_some_and(|trace| trace.seeks_capture && trace.has_landed)
+    }
+
+    /// Ends a look that seeks a capture, if some places have seeds. How many they have need not be read.
+    fn trace_capture(&mut self, from: &Set, except: Mask, state: &mut State, it: Place) -> Flow {
+        let sources = self.members(from, state, it) & !except;
+        let captures = self.has_seeds(sources, state);
+        state.cursor.captured += u16::from(captures);
+        if captures { Flow::EndMove } else { Flow::Go }
     }
 
     #[inline(never)]
@@ -334,29 +371,35 @@ impl Interpreter<'_> {
             },
             _ => None,
         };
-        let shift = |this: &mut Self, state: &mut State, source: Option<Place>| match to {
-            _ if source.is_some_and(|place| state.seeds(place) == 0) => {}
-            Destination::StoreOf(seat) => {
-                if let Some(seat) = Seat::decode(this.measure(seat, state, source.unwrap_or(it))) {
-                    this.shift(
-                        source,
-                        Some(this.rules.board.store(seat)),
-                        most,
-                        capturer.and(Some(seat)),
-                        state,
-                        &mut Silent,
-                    );
+        let shift = |this: &mut Self, state: &mut State, source: Option<Place>| {
+            source.into_iter().for_each(|place| this.read_seeds_up_to(most.max(1), place, state));
+            match to {
+                _ if source.is_some_and(|place| state.seeds(place) == 0) => {}
+                Destination::StoreOf(seat) => {
+                    if let Some(seat) = Seat::decode(this.measure(seat, state, source.unwrap_or(it))) {
+                        this.shift(
+                            source,
+                            Some(this.rules.board.store(seat)),
+                            most,
+                            capturer.and(Some(seat)),
+                            state,
+                            &mut Silent,
+                        );
+                    }
                 }
+                _ => this.shift(source, target, most, *capturer, state, &mut Silent),
             }
-            _ => this.shift(source, target, most, *capturer, state, &mut Silent),
         };
         match from {
             Some(Set::One(spot)) => {
                 self.locate(spot, state, it).some().into_iter().for_each(|place| shift(self, state, Some(place)))
             }
             Some(set) => {
-                let sources = in_order(order, self.members(set, state, it));
-                sources.for_each(|place| shift(self, state, Some(place)));
+                let mask = self.members(set, state, it);
+                if most == i32::MAX {
+                    self.read_all(places_in(mask).map(Place::index));
+                }
+                in_order(order, mask).for_each(|place| shift(self, state, Some(place)));
             }
             None => shift(self, state, None),
         }

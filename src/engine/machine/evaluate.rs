@@ -1,34 +1,22 @@
 //! Reads specialised phrases in a position.
 
-use super::landing::Landing;
+use super::column::Column;
+use super::image::{CAPTURED, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
 use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, places_in};
+use super::trace::FURTHEST_LOOK;
 use crate::engine::interpreter::Scope;
-use crate::engine::lanes::{self, LANES};
+use crate::engine::lanes::{Cells, LANES};
 use crate::engine::turn::Halt;
-use crate::engine::{Horizon, Interpreter, Move, Place, Seat, State};
+use crate::engine::{BuiltinNumber, Interpreter, Lift, Move, Number, Place, Seat, State};
+
+/// A trace does not follow a test of more places than this.
+const MOST_TRACED: u32 = 6;
 
 /// The places with seeds. The bits beyond the board mean nothing.
 #[inline(always)]
 pub(super) fn occupied(state: &State, places: usize) -> Mask {
-    let mut mask = occupied_of_first_64(state, places).into();
-    if places > 64 {
-        for (at, block) in state.cells[..places.next_multiple_of(LANES)].as_chunks().0.iter().enumerate().skip(4) {
-            mask |= Mask::from(lanes::positive(block)) << (at * LANES);
-        }
-    }
-    mask
-}
-
-#[inline(always)]
-pub(super) fn occupied_of_first_64(state: &State, places: usize) -> u64 {
-    let (blocks, mut mask) = (state.cells.as_chunks::<LANES>().0, 0);
-    for (at, block) in blocks.iter().enumerate().take(4) {
-        mask |= u64::from(lanes::positive(block)) << (at * LANES);
-        if places <= (at + 1) * LANES {
-            break;
-        }
-    }
-    mask
+    let later = (64..places).step_by(LANES).map(|first| Mask::from(state.cells.positive(first)) << first);
+    later.fold(state.cells.occupied(places).into(), |mask, more| mask | more)
 }
 
 impl Interpreter<'_> {
@@ -36,21 +24,38 @@ impl Interpreter<'_> {
     pub(super) fn check(&mut self, test: &Test, state: &State, it: Place) -> bool {
         match test {
             Test::Constant(value) => *value,
-            Test::Cell(leaf) => leaf.passes(&state.cells),
+            Test::Cell(leaf) => self.cell_is(leaf.cell as usize, state, |value| leaf.values.contains(value)),
             _ => self.check_compound(test, state, it),
         }
     }
 
     #[inline(always)]
     pub(super) fn check_split(&mut self, test: &Split, state: &State, it: Place) -> bool {
-        !Leaf::any(&test.objections, &state.cells) && self.check(&test.rest, state, it)
+        if self.trace.is_some() {
+            return self.trace_split(test, state, it);
+        }
+        !Leaf::any(&test.objections, &state.cells[..]) && self.check(&test.rest, state, it)
+    }
+
+    /// The hand's own hole is read first. That count is mostly needed anyway, and often settles the matter.
+    #[inline(never)]
+    fn trace_split(&mut self, test: &Split, state: &State, it: Place) -> bool {
+        let here = state.cursor.here.index();
+        let is_here = |leaf: &&Leaf| leaf.cell as usize == here;
+        let reads_here = |part: &&Test| matches!(part, Test::Counts(both) if both.0 == Amount::Cell(here));
+        let parts = if let Test::All(parts) = &test.rest { parts } else { std::slice::from_ref(&test.rest) };
+        let mut objections =
+            test.objections.iter().filter(is_here).chain(test.objections.iter().filter(|it| !is_here(it)));
+        parts.iter().filter(reads_here).all(|part| self.check(part, state, it))
+            && !objections.any(|&leaf| self.check(&Test::Cell(leaf), state, it))
+            && self.check(&test.rest, state, it)
     }
 
     /// As [`Interpreter::check`], given which places have seeds.
     #[inline(always)]
     pub(super) fn check_at_rest(&mut self, test: &Test, state: &State, occupied: Mask) -> bool {
         match test {
-            Test::Occupied(mask, wanted) => (occupied & mask != 0) == *wanted,
+            Test::Occupied(mask, wanted) if self.trace.is_none() => (occupied & mask != 0) == *wanted,
             _ => self.check(test, state, state.cursor.here),
         }
     }
@@ -60,23 +65,90 @@ impl Interpreter<'_> {
         self.fuel -= 1;
         match test {
             Test::Constant(_) | Test::Cell(..) => self.check(test, state, it),
-            Test::Occupied(mask, wanted) => (occupied(state, self.places) & mask != 0) == *wanted,
-            Test::Builtin(builtin, values) => values.contains(self.builtin(*builtin, state)),
-            Test::At(spot, cells, values) => values.contains(cells.value(state, self.locate(spot, state, it))),
+            Test::Occupied(mask, wanted) => self.has_seeds(*mask, state) == *wanted,
+            Test::Builtin(builtin, values) => self.builtin_is(*builtin, state, |value| values.contains(value)),
+            Test::At(spot, cells, values) => self.value_is(spot, *cells, state, it, |value| values.contains(value)),
             Test::In(spot, mask) => bit(self.locate(spot, state, it)) & mask != 0,
-            Test::Between(amount, values) => values.contains(self.measure(amount, state, it)),
-            Test::Counts(both) => both.1.contains(self.measure(&both.0, state, it)),
+            Test::Between(amount, values) => self.amount_is(amount, state, it, |value| values.contains(value)),
+            Test::Counts(both) => self.amount_is(&both.0, state, it, |value| both.1.contains(value)),
             Test::Equal(both) => self.measure(&both[0], state, it) == self.measure(&both[1], state, it),
             Test::Less(both) => self.measure(&both[0], state, it) < self.measure(&both[1], state, it),
             Test::Some(set) => self.members(set, state, it) != 0,
-            Test::SomeOccupied(set) => self.members(set, state, it) & occupied(state, self.places) != 0,
+            Test::SomeOccupied(set) => {
+                let mask = self.members(set, state, it);
+                self.has_seeds(mask, state)
+            }
             Test::Listing => self.listing,
             Test::Not(inner) => !self.check(inner, state, it),
             Test::All(parts) => !self.any_is(false, parts, state, it),
             Test::Any(parts) => self.any_is(true, parts, state, it),
             Test::Once(inner) => self.check(inner, state, it),
             Test::After(look) => self.look(look, state, it),
-            Test::Tree(tree) => self.check_tree(tree, state, it),
+            Test::Tree(tree) => !self.gives_up_trace() && self.check_tree(tree, state, it),
+        }
+    }
+
+    #[inline(always)]
+    fn amount_is(&mut self, amount: &Amount, state: &State, it: Place, test: impl Fn(i32) -> bool) -> bool {
+        if self.trace.is_some() {
+            self.trace_amount(amount, state, it, &test)
+        } else {
+            test(self.measure(amount, state, it))
+        }
+    }
+
+    /// Notes only which values pass, and not the very value, where one byte has the amount.
+    fn trace_amount(&mut self, amount: &Amount, state: &State, it: Place, test: &dyn Fn(i32) -> bool) -> bool {
+        match amount {
+            Amount::Cell(cell) => self.cell_is(*cell, state, test),
+            Amount::At(spot, cells) => self.value_is(spot, *cells, state, it, test),
+            Amount::Builtin(builtin) => self.builtin_is(*builtin, state, test),
+            Amount::Sum(cells) if *cells == (0..self.rules.board.holes()) => {
+                let seeds = state.holes(self.rules).iter().sum();
+                self.trace.iter_mut().for_each(|trace| trace.test(IN_HOLES, seeds, test));
+                test(seeds)
+            }
+            Amount::Arithmetic(operator, both) => {
+                let right = self.measure(&both[1], state, it);
+                self.trace_amount(&both[0], state, it, &|left| test(operator.apply(left, right)))
+            }
+            _ => test(self.measure(amount, state, it)),
+        }
+    }
+
+    #[inline(always)]
+    fn value_is(&mut self, spot: &Spot, cells: Column, state: &State, it: Place, test: impl Fn(i32) -> bool) -> bool {
+        match cells.cell(self.locate(spot, state, it)) {
+            Some(cell) => self.cell_is(cell, state, test),
+            None => test(0),
+        }
+    }
+
+    #[inline(always)]
+    fn builtin_is(&mut self, builtin: BuiltinNumber, state: &State, test: impl Fn(i32) -> bool) -> bool {
+        let value = self.builtin(builtin, state);
+        if let Some(trace) = &mut self.trace {
+            match builtin {
+                BuiltinNumber::Lap => trace.test(LAP, value, &test),
+                BuiltinNumber::Captured => trace.test(CAPTURED, value, &test),
+                BuiltinNumber::Lifted | BuiltinNumber::Dropped => {
+                    let lifted = state.cursor.lifted;
+                    trace.test(LIFTED, lifted, |other| test(value + other - lifted));
+                }
+                // A point has the first two, and the graph has no races.
+                BuiltinNumber::Hand | BuiltinNumber::Direction | BuiltinNumber::Racing => {}
+                BuiltinNumber::Round | BuiltinNumber::Repetitions | BuiltinNumber::Named => trace.is_given_up = true,
+            }
+        }
+        test(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_seeds(&mut self, mask: Mask, state: &State) -> bool {
+        match &self.trace {
+            None => occupied(state, self.places) & mask != 0,
+            Some(trace) if places_in(mask).any(|place| trace.has_gained(place, state)) => true,
+            Some(_) => places_in(mask).any(|place| self.cell_is(place.index(), state, |seeds| seeds > 0)),
         }
     }
 
@@ -94,11 +166,20 @@ impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn among(&mut self, test: &Test, mask: Mask, state: &State) -> Mask {
         match test {
-            Test::At(Spot::It, cells, values) => mask & cells.scan(state, *values),
             Test::In(Spot::It, members) => mask & members,
+            _ if self.trace.is_some() => self.trace_among(test, mask, state),
+            Test::At(Spot::It, cells, values) => mask & cells.scan(state, *values),
             _ if mask == 0 => 0,
             _ => self.among_compound(test, mask, state),
         }
+    }
+
+    #[inline(never)]
+    fn trace_among(&mut self, test: &Test, mask: Mask, state: &State) -> Mask {
+        if mask.count_ones() > MOST_TRACED && self.gives_up_trace() {
+            return 0;
+        }
+        places_in(mask).filter(|&it| self.check(test, state, it)).map(bit).sum()
     }
 
     #[inline(never)]
@@ -136,29 +217,26 @@ impl Interpreter<'_> {
     #[inline(never)]
     fn look(&mut self, look: &Look, state: &State, it: Place) -> bool {
         let candidate = Move { place: self.locate(&look.candidate.1, state, it), ..look.candidate.0 };
-        match (&look.test, look.horizon) {
-            (_, horizon) if look.needs_capture => {
-                let is_idle =
-                    |landing: Landing| if horizon == Horizon::Lap { landing.is_idle() } else { landing.ends_surely() };
-                if self.foreseen_landing(candidate, state).is_some_and(is_idle) {
-                    return false;
-                }
-            }
-            (Test::Occupied(mask, true), Horizon::Move)
-                if occupied(state, self.places) & mask & !bit(candidate.place) != 0
-                    && self.foreseen_landing(candidate, state).is_some_and(Landing::ends_surely) =>
-            {
-                return true;
-            }
-            _ => {}
-        }
-        let outer = self.candidate.replace(candidate);
         let read = |this: &mut Self, after: &State, halt| {
             halt == Halt::Reached && this.check(&look.test, after, after.cursor.here)
         };
-        let passes = self.imagine(look.horizon, state, read);
-        self.candidate = outer;
-        passes == Some(true)
+        self.trace.iter_mut().for_each(|trace| trace.seeks_capture = look.seeks_capture);
+        self.for_candidate(candidate, |this| this.imagine(look.horizon, state, read)) == Some(true)
+    }
+
+    /// Looks ahead at a move. That is played on a copy of the position, so a trace keeps only what it reads.
+    #[inline(always)]
+    fn for_candidate<T>(&mut self, candidate: Move, look: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, weight) = (self.candidate.replace(candidate), std::mem::take(&mut self.tally.weight));
+        let kept = self.trace.as_mut().map(|trace| {
+            (trace.written, std::mem::take(&mut trace.checkpoints), std::mem::replace(&mut trace.room.1, FURTHEST_LOOK))
+        });
+        let answer = look(self);
+        (self.candidate, self.tally.weight) = (outer, weight);
+        if let Some((trace, kept)) = self.trace.as_mut().zip(kept) {
+            ((trace.written, trace.checkpoints, trace.room.1), trace.seeks_capture) = (kept, false);
+        }
+        answer
     }
 
     #[inline(never)]
@@ -188,22 +266,14 @@ impl Interpreter<'_> {
         match spot {
             Spot::Fixed(_) | Spot::It => Some(self.locate(spot, state, it)),
             Spot::Here => Some(state.cursor.here),
-            Spot::Origin => Some(state.cursor.origin),
-            Spot::LapOrigin => Some(state.cursor.lap_origin),
+            Spot::Origin => Place::decode(self.read_byte(ORIGIN, Place::encode(state.cursor.origin.some()))),
+            Spot::LapOrigin => Place::decode(self.read_byte(LAP_ORIGIN, Place::encode(state.cursor.lap_origin.some()))),
             Spot::Pointer(amount) => Place::decode(self.measure(amount, state, it)),
             Spot::Store(seat) => Seat::decode(self.measure(seat, state, it)).map(|seat| self.rules.board.store(seat)),
             Spot::Mapped(from, table) => table.get(self.locate(from, state, it).index()).copied(),
             Spot::Open(from, steps) => {
-                let mut place = self.locate(from, state, it);
-                for _ in 0..steps.len() {
-                    let (next, closed) = steps.get(place.index())?;
-                    if !Leaf::any(closed, &state.cells) {
-                        return Some(*next);
-                    }
-                    place = *next;
-                    self.fuel -= 1;
-                }
-                None
+                let next = *steps.get(self.locate(from, state, it).index())?;
+                self.first_open(next, steps, state)
             }
             Spot::First(order, set) => {
                 let mask = self.members(set, state, it);
@@ -211,10 +281,7 @@ impl Interpreter<'_> {
             }
             Spot::Landing(from, chosen) => {
                 let candidate = Move { place: self.locate(from, state, it), ..*chosen };
-                let outer = self.candidate.replace(candidate);
-                let landing = self.landing(state);
-                self.candidate = outer;
-                landing
+                self.for_candidate(candidate, |this| this.landing(state))
             }
         }
     }
@@ -223,7 +290,7 @@ impl Interpreter<'_> {
     pub(super) fn measure(&mut self, amount: &Amount, state: &State, it: Place) -> i32 {
         match amount {
             Amount::Constant(value) => *value,
-            Amount::Cell(cell) => state.cells[*cell],
+            Amount::Cell(cell) => self.read_cell(*cell, state),
             _ => self.measure_compound(amount, state, it),
         }
     }
@@ -233,12 +300,29 @@ impl Interpreter<'_> {
         self.fuel -= 1;
         match amount {
             Amount::Constant(_) | Amount::Cell(_) => self.measure(amount, state, it),
-            Amount::At(spot, cells) => cells.value(state, self.locate(spot, state, it)),
-            Amount::Sum(cells) => state.cells[cells.clone()].iter().sum(),
-            Amount::Seeds(set) => places_in(self.members(set, state, it)).map(|place| state.seeds(place)).sum(),
+            Amount::At(spot, cells) => {
+                cells.cell(self.locate(spot, state, it)).map_or(0, |cell| self.read_cell(cell, state))
+            }
+            Amount::Sum(cells) => {
+                self.read_all(cells.clone());
+                state.cells[cells.clone()].iter().sum()
+            }
+            Amount::Seeds(set) => {
+                let mask = self.members(set, state, it);
+                self.read_all(places_in(mask).map(Place::index));
+                places_in(mask).map(|place| state.seeds(place)).sum()
+            }
             Amount::Size(set) => self.members(set, state, it).count_ones() as i32,
-            Amount::Builtin(builtin) => self.builtin(*builtin, state),
-            Amount::Owner(spot) => Seat::encode(state.owner(self.rules, self.locate(spot, state, it))),
+            Amount::Builtin(builtin) => {
+                let value = self.builtin(*builtin, state);
+                self.builtin_is(*builtin, state, |other| other == value);
+                value
+            }
+            Amount::Owner(spot) => {
+                let (rules, place) = (self.rules, self.locate(spot, state, it));
+                self.read_all(rules.builtin.owner.and_then(|owner| rules.hole_cell(owner, place)).into_iter());
+                Seat::encode(state.owner(rules, place))
+            }
             Amount::Holder(holders) => match self.measure(holders, state, it) {
                 0 => 0,
                 holders => holders.trailing_zeros() as i32 + 1,
@@ -251,8 +335,13 @@ impl Interpreter<'_> {
                 Seat::encode(Seat::decode(self.measure(seat, state, it)).map(|seat| self.rules.board.after(seat)))
             }
             Amount::Lifted(spot, action) => {
-                let place = self.locate(spot, state, it);
-                self.lifted(&self.rules.actions[usize::from(*action)], place, 0, state, Scope::of(state))
+                let (action, place) = (&self.rules.actions[usize::from(*action)], self.locate(spot, state, it));
+                if !matches!(action.lift, Lift::Keep { .. } | Lift::AtMost(Number::Literal(_))) && self.gives_up_trace()
+                {
+                    return 0;
+                }
+                self.read_all(place.some().map(Place::index).into_iter());
+                self.lifted(action, place, 0, state, Scope::of(state))
             }
             Amount::Encoded(spot) => Place::encode(self.locate(spot, state, it).some()),
             Amount::Truth(test) => self.check(test, state, it).into(),
@@ -277,7 +366,8 @@ impl Interpreter<'_> {
                 let mask = self.members(inner, state, it);
                 self.among(test, mask, state)
             }
-            Set::Tested(mask, mask_test) => self.passing(mask_test, *mask, state),
+            Set::Tested(mask, both) if self.trace.is_some() => self.among(&both.1, *mask, state),
+            Set::Tested(mask, both) => self.passing(&both.0, *mask, state),
             Set::Union(parts) => parts.iter().fold(0, |mask, part| mask | self.members(part, state, it)),
             Set::Within(both) => self.members(&both[0], state, it) & self.members(&both[1], state, it),
             Set::Except(both) => self.members(&both[0], state, it) & !self.members(&both[1], state, it),
@@ -293,10 +383,11 @@ impl Interpreter<'_> {
                 }
                 mask
             }
-            Set::Walk(run, me, after, keep) => {
-                let (mut mask, after) = (0, self.locate(after, state, it));
+            Set::Walk(run, me, after, keep, most) => {
+                let (mut mask, after, mut left) = (0, self.locate(after, state, it), self.measure(most, state, it));
                 self.walk(run, after, state, Scope { me: *me, it }, |this, place| {
-                    let is_kept = this.check(keep, state, place);
+                    let is_kept = left > 0 && this.check(keep, state, place);
+                    left -= i32::from(is_kept);
                     mask |= Mask::from(is_kept) << place.0;
                     is_kept
                 });

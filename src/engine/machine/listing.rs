@@ -12,8 +12,8 @@ use crate::engine::{Action, Guard, Interpreter, Lift, Move, Number, Place, Rules
 
 /// The most groups that one rank of moves can have.
 const GROUPS: usize = 8;
-/// The most neighbouring places whose every pattern gets a list of moves.
-const SPAN: usize = 6;
+/// The most directions that a group can have, and so the most moves from one place.
+const GROUP_MOVES: usize = 6;
 
 /// The ways to begin a move, or the options of a choice.
 pub(super) struct Menu {
@@ -39,7 +39,7 @@ pub(super) struct Offer {
     pub by_number: bool,
     pub groups: Range<usize>,
     /// The places in order, or `Place::NONE` alone.
-    order: Vec<Place>,
+    pub order: Vec<Place>,
     /// The same, as moves of the first group.
     pub stretches: Vec<Stretch>,
 }
@@ -55,9 +55,10 @@ pub(super) struct Group {
 
 /// Some neighbouring places, and their moves for each pattern of them.
 #[derive(Clone)]
-pub(super) struct Stretch {
-    pub shift: u32,
-    lists: Box<[([Move; SPAN], usize); 1 << SPAN]>,
+pub(super) struct Stretch<T = Move, const SPAN: usize = 6> {
+    shift: u32,
+    /// There is one for each of the `1 << SPAN` patterns.
+    lists: Box<[([T; SPAN], u8)]>,
 }
 
 #[inline(always)]
@@ -67,7 +68,11 @@ fn moves_at(each: &[(Move, Mask)], place: Place) -> impl Iterator<Item = Move> {
 }
 
 /// An action with no place has one move, at bit 0.
-fn stretches(order: &[Place], each: &[(Move, Mask)]) -> Vec<Stretch> {
+pub(super) fn stretches<T: Copy, const SPAN: usize>(
+    order: &[Place],
+    each: &[(Move, Mask)],
+    form: impl Fn(Move) -> T,
+) -> Vec<Stretch<T, SPAN>> {
     let index = |place: &Place| place.some().map_or(0, Place::index);
     let bounds = |places: &[Place]| {
         places.iter().map(index).fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at)))
@@ -82,15 +87,15 @@ fn stretches(order: &[Place], each: &[(Move, Mask)]) -> Vec<Stretch> {
         (places, rest) = rest.split_at((1..=rest.len()).take_while(fits).count());
         let low = bounds(places).0;
         let list = |pattern: usize| {
-            let (mut moves, mut count) = ([Move::PASS; SPAN], 0);
+            let (mut moves, mut count) = ([form(Move::PASS); SPAN], 0);
             for &place in places.iter().filter(|place| pattern >> (index(place) - low) & 1 == 1) {
                 for chosen in moves_at(each, place) {
-                    (moves[count], count) = (chosen, count + 1);
+                    (moves[count], count) = (form(chosen), count + 1);
                 }
             }
-            (moves, count)
+            (moves, count as u8)
         };
-        stretches.push(Stretch { shift: low as u32, lists: Box::new(std::array::from_fn(list)) });
+        stretches.push(Stretch { shift: low as u32, lists: (0..1 << SPAN).map(list).collect() });
     }
     stretches
 }
@@ -159,40 +164,32 @@ impl<'r> Specialiser<'r> {
                 let chosen = Move { action: index as u16, place: Place::NONE, direction, seeds: 0 };
                 let known = self.considering(chosen, begins);
                 let reach = if action.from.is_some() { order.iter().copied().map(bit).sum() } else { 0 };
-                let begins_from_place = begins && action.from.is_some();
-                let filter = |test, guard: Option<_>| {
-                    Filter::new(
-                        self.rules,
-                        test,
-                        reach,
-                        guard.filter(|_| begins_from_place).map(|guard| (guard, chosen)),
-                    )
-                };
+                let filter = |test| Filter::new(self.rules, test, reach, begins && action.from.is_some());
                 let (mut tests, mut slow, mut places);
                 ((tests, offer.needs_seeds), slow, places) = (known.liftable(action)?, Vec::new(), !0);
                 tests.push(kept.clone());
                 let guards = binding().filter(|guard| guard.reads_move);
                 for guard in heading.map(|heading| &heading.guard).into_iter().chain(guards) {
                     let parts = known.guard(guard)?.conjuncts().into_iter();
-                    let (swift, others): (Vec<_>, _) = parts.partition(|part| filter(part.clone(), None).is_swift());
+                    let (swift, others): (Vec<_>, _) = parts.partition(|part| filter(part.clone()).is_swift());
                     tests.extend(swift);
-                    slow.extend((!others.is_empty()).then(|| filter(Test::all(others), Some(guard))));
+                    slow.extend((!others.is_empty()).then(|| filter(Test::all(others))));
                 }
                 let mut binding = Vec::new();
                 for test in Test::all(tests).conjuncts() {
                     match test {
                         Test::In(Spot::It, members) => places &= members,
-                        test => binding.push(filter(test, None)),
+                        test => binding.push(filter(test)),
                     }
                 }
                 binding.extend(slow);
                 let preferred = |guards: &'r [Guard]| {
                     let guards = guards.iter().filter(|guard| guard.if_possible);
-                    guards.map(|guard| Some(filter(known.guard(guard)?, Some(guard)))).collect::<Option<_>>()
+                    guards.map(|guard| Some(filter(known.guard(guard)?))).collect::<Option<_>>()
                 };
                 let preferred = [preferred(&action.guards)?, preferred(restrictions)?];
                 let is_like = |last: &&mut Group| {
-                    last.moves.len() < SPAN && last.binding == binding && last.preferred == preferred
+                    last.moves.len() < GROUP_MOVES && last.binding == binding && last.preferred == preferred
                 };
                 match groups.last_mut().filter(is_like) {
                     Some(last) => last.moves.push((chosen, places)),
@@ -201,7 +198,7 @@ impl<'r> Specialiser<'r> {
             }
             (first + groups.len() <= GROUPS).then_some(())?;
             (offer.from, offer.groups.end) = (Some(from), first + groups.len());
-            (offer.stretches, offer.order) = (stretches(&order, &groups[0].moves), order);
+            (offer.stretches, offer.order) = (stretches(&order, &groups[0].moves, |chosen| chosen), order);
             rank.groups.extend(groups);
             Some(())
         };
@@ -290,7 +287,7 @@ impl<'r> Interpreter<'r> {
             return Some(0);
         }
         let from = self.members(offer.from.as_ref()?, state, state.cursor.here);
-        Some(if offer.needs_seeds { from & occupied } else { from })
+        (!offer.needs_seeds || !self.gives_up_trace()).then_some(if offer.needs_seeds { from & occupied } else { from })
     }
 
     /// `whose` is an index into [`Group::preferred`].
@@ -324,7 +321,10 @@ impl Offer {
         if all == 0 {
             return;
         } else if !self.by_number && masks[1..].iter().all(|&mask| mask == 0) {
-            return self.stretches.iter().for_each(|stretch| stretch.list((all >> stretch.shift) as u64, moves));
+            return self
+                .stretches
+                .iter()
+                .for_each(|stretch| stretch.list(((all >> stretch.shift) as u64).rotate_left(stretch.shift), moves));
         }
         for (&place, bit) in
             self.order.iter().map(|place| (place, place.some().map_or(1, bit))).filter(|it| all & it.1 != 0)
@@ -342,12 +342,20 @@ impl Offer {
     }
 }
 
+impl<T, const SPAN: usize> Stretch<T, SPAN> {
+    /// The moves from those of its places that a mask has, and how many of them count.
+    #[inline(always)]
+    pub fn moves(&self, mask: u64) -> &([T; SPAN], u8) {
+        &self.lists[mask.rotate_right(self.shift) as usize % (1 << SPAN)]
+    }
+}
+
 impl Stretch {
     #[inline(always)]
-    pub fn list(&self, shifted: u64, moves: &mut Vec<Move>) {
-        let (list, count) = &self.lists[shifted as usize & ((1 << SPAN) - 1)];
+    pub fn list(&self, mask: u64, moves: &mut Vec<Move>) {
+        let (list, count) = self.moves(mask);
         // Copying them all and dropping some is quicker than a copy whose length varies.
-        let length = moves.len() + count;
+        let length = moves.len() + usize::from(*count);
         moves.extend_from_slice(list);
         moves.truncate(length);
     }

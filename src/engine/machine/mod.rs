@@ -1,53 +1,58 @@
 //! The fast machine: the same play as the rest of `engine` defines, worked out in advance.
 //!
 //! Each rule is specialised for a [`Site`], which is a mover, a track, a direction and the hand's place, when play
-//! first comes there. Most rules then vanish, and the rest test a cell or two. A lap is a vector add (`course`), a
-//! relay is one tight loop (`laps`), and moves are listed from masks (`listing`).
+//! first comes there. Most rules then vanish, and the rest test a cell or two. Moves are listed from masks (`listing`).
+//!
+//! Where nobody watches, the machine also remembers what it did. It notes the cells that some steps read (`trace`,
+//! `stride`), and keeps the result in a `graph`. Wherever those reads come out alike, a `walk` repeats the steps with
+//! one vector add on the position's bytes (`image`). Random games walk the graph many at a time (`playouts`).
 //!
 //! The machine works on the interpreter's own [`State`]. So it can leave any one phrase to be read from its tree,
-//! and hand a move over at any step of the turn. A move takes the first of these that can play it: `tabled_move`,
-//! `plain_move`, `laps`, and the interpreter's own steps.
+//! and hand a move over at any step of the turn.
 
+mod answers;
 mod column;
 mod conditions;
-mod course;
 mod effects;
 mod evaluate;
 mod filters;
-mod landing;
-mod laps;
+mod glimpse;
+mod graph;
+mod image;
+mod lease;
 mod listing;
-mod move_start;
 mod operands;
-mod plain_move;
+mod playouts;
 mod program;
 mod quick_listing;
+mod roots;
+mod sowing;
 mod specialiser;
-mod tabled_move;
-mod triggers;
+mod stride;
+mod trace;
+mod walk;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use column::Column;
-use course::Courses;
 pub(super) use effects::Operation;
-pub(super) use laps::Exit;
+pub use glimpse::Glimpse;
+pub(super) use graph::Aim;
+use image::Layout;
+pub(super) use lease::Lease;
+use lease::SpareGraphs;
 use listing::Menu;
-use move_start::MoveStart;
-pub(super) use plain_move::PlainMove;
+pub use playouts::{BOARDS, Playout, Referee};
 use program::{Mask, Split, Test};
 pub(super) use quick_listing::{Listed, QuickListing};
+use sowing::Alerts;
 use specialiser::Specialiser;
-use tabled_move::Laps;
-pub(super) use tabled_move::TabledMove;
-use triggers::Triggers;
+pub(super) use trace::Trace;
 
-use super::EffectTrait::Steers;
 use super::turn::Due;
 use super::{
-    Cursor, Direction, Event, Expression, Interpreter, Lifetime, Move, Place, Rule, Rules, Seat, State, TrackId, can,
+    Cursor, Direction, Event, Expression, Interpreter, Lifetime, Move, Place, Rule, Rules, Seat, State, TrackId,
 };
 
 /// Rules are left to the interpreter if their phrases, times their sites, come to more than this.
@@ -94,23 +99,16 @@ pub(super) struct Plan {
     pub scores_own_store: bool,
     /// One seed drops in each place of a track, unless a race is being run.
     follows_tracks: bool,
-    /// No rule runs between the end of a move and the next position, and no register is reset.
-    pub has_plain_turn_ends: bool,
-    /// Turn ends are plain, and no rule asks who moved last or whose first turn it is.
-    has_bare_turn_ends: bool,
     has_race: bool,
     seats: usize,
-    /// The seat after each.
-    following: [Seat; 8],
     at_rest: Cursor,
-    /// The cell that notes who moved last.
-    last_mover: Option<usize>,
-    /// The first of the cells that say who has yet to have a turn.
-    first_turn: Option<usize>,
-    /// The marks that take a hole off the track, to be read for all holes at once.
-    closing: Vec<Column>,
-    /// By action, then mover, then direction.
-    move_starts: Vec<Option<MoveStart>>,
+    /// `None` if the graph cannot serve these rules.
+    layout: Option<Layout>,
+    spare_graphs: SpareGraphs,
+    /// The places, and one for none.
+    sources: usize,
+    /// See [`Plan::move_kind`].
+    move_kinds: usize,
     /// By mover.
     quick_listings: Vec<OnceLock<QuickListing>>,
     /// By track, then mover, then direction.
@@ -124,12 +122,8 @@ struct Way {
     direction: Direction,
     /// By the hand's place. The last is for none.
     sites: Vec<OnceLock<Box<Site>>>,
-    /// What a landing comes to depends most on the next hole, and not on the hole itself.
-    relays_from_next: bool,
-    triggers: OnceLock<Triggers>,
-    courses: Courses,
-    /// The laps of a relay, if moves on this way are tabled.
-    laps: OnceLock<Box<Laps>>,
+    /// By place.
+    alerts: OnceLock<Vec<Alerts>>,
 }
 
 /// The rules for one way, with the hand at one place.
@@ -137,8 +131,6 @@ struct Site {
     here: Place,
     /// For each event, the rules that can apply.
     events: [OnceLock<Vec<SiteRule>>; Event::ALL.len()],
-    /// The same from the last seed to the end of the move, in one list.
-    landing: OnceLock<Vec<SiteRule>>,
     /// By action.
     effects: Vec<OnceLock<Vec<Operation>>>,
     /// The ways to begin a move.
@@ -152,8 +144,6 @@ struct SiteRule {
     /// Its place among the rules of its event.
     index: u32,
     test: Split,
-    /// It may take the hand to another site.
-    steers: bool,
     operations: OnceLock<Vec<Operation>>,
 }
 
@@ -163,23 +153,9 @@ impl Plan {
             let registers = rules.registers.iter().filter(|register| register.lasts <= lifetime);
             registers.map(|register| register.cells.clone()).collect::<Vec<_>>()
         });
-        let is_idle = |event| rules.on(event).is_empty();
-        let has_masks = rules.board.places() <= Mask::BITS as usize;
-        let follows_tracks = is_specialised
-            && !rules.leaves_tracks()
-            && rules.handful.is_none()
-            && rules.kinds.is_empty()
-            && (has_masks || rules.skipped.is_empty());
-        let mut move_starts = Vec::new();
-        for action in rules.actions[..rules.openings].iter().filter(|_| follows_tracks) {
-            for mover in rules.board.all_seats() {
-                move_starts.extend(DIRECTIONS.map(|direction| MoveStart::new(rules, action, mover, direction)));
-            }
-        }
-        let has_plain_turn_ends =
-            is_specialised && is_idle(Event::TurnEnd) && transient[Lifetime::Turn as usize].is_empty();
-        let relays_from_next = rules.on(Event::Continuation).iter().any(|rule| landing::relays(rule, true));
-        let cells = |register| rules.register(register).cells.clone();
+        let (has_masks, sources) = (rules.board.places() <= Mask::BITS as usize, rules.board.places() + 1);
+        let follows_tracks =
+            is_specialised && !rules.leaves_tracks() && rules.handful.is_none() && rules.kinds.is_empty();
         let mut ways = Vec::new();
         for track in (0..rules.tracks.len() as u16).map(TrackId).filter(|_| is_specialised) {
             for mover in rules.board.all_seats() {
@@ -187,39 +163,40 @@ impl Plan {
                     mover,
                     track,
                     direction,
-                    sites: unset(rules.board.places() + 1),
-                    relays_from_next,
-                    triggers: OnceLock::new(),
-                    courses: Courses::default(),
-                    laps: OnceLock::new(),
+                    sites: unset(sources),
+                    alerts: OnceLock::new(),
                 }));
             }
         }
         Self {
             is_specialised,
-            skipped: rules.skipped.iter().map(|&mark| cells(mark)).collect(),
+            skipped: rules.skipped.iter().map(|&mark| rules.register(mark).cells.clone()).collect(),
             sows_with_care: rules.sows_with_care(),
             scores_own_store: is_specialised && rules.scores_own_store() && rules.partners.is_empty(),
             follows_tracks,
-            has_plain_turn_ends,
-            has_bare_turn_ends: has_plain_turn_ends && rules.builtin.first_turn.or(rules.builtin.last_mover).is_none(),
-            first_turn: rules.builtin.first_turn.map(|register| cells(register).start),
             has_race: rules.race.is_some(),
             seats: rules.board.seats,
-            following: std::array::from_fn(|seat| rules.board.after(Seat(seat as u8))),
             at_rest: Cursor::at_rest(rules),
-            last_mover: triggers::last_mover(rules),
-            closing: rules.skipped.iter().map(|&mark| Column::new(rules, cells(mark))).collect(),
-            move_starts,
+            layout: Layout::new(rules).filter(|_| follows_tracks && has_masks),
+            spare_graphs: SpareGraphs::default(),
+            sources,
+            move_kinds: (rules.openings + 1) * rules.board.seats * DIRECTIONS.len() * sources,
             quick_listings: unset(if is_specialised && has_masks { rules.board.seats } else { 0 }),
             transient,
             ways,
         }
     }
 
+    /// An index for each way to begin a move, or to pass, apart from the number that it names.
     #[inline(always)]
-    fn start_index(&self, chosen: Move, mover: Seat) -> usize {
-        (usize::from(chosen.action) * self.seats + mover.index()) * 2 + chosen.direction as usize
+    fn move_kind(&self, chosen: Move, mover: Seat) -> usize {
+        let [action, place] = [chosen.action, chosen.place.0].map(|index| usize::from(index.wrapping_add(1)));
+        ((action * self.seats + mover.index()) * 2 + chosen.direction as usize) * self.sources + place
+    }
+
+    #[inline(always)]
+    pub fn is_closed(&self, place: Place, cells: &[i32]) -> bool {
+        self.skipped.iter().any(|marks| place.index() < marks.len() && cells[marks.start + place.index()] != 0)
     }
 
     #[inline(always)]
@@ -232,16 +209,20 @@ fn unset<T>(length: usize) -> Vec<OnceLock<T>> {
     std::iter::repeat_with(OnceLock::new).take(length).collect()
 }
 
+/// The conditions and the effects of all rules, moves and options.
+fn expressions(rules: &Rules) -> impl Iterator<Item = Expression<'_>> {
+    let conditions = rules.events.iter().flatten().map(|rule| &rule.condition);
+    let guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
+    let conditions = conditions.chain(guards.map(|guard| &guard.condition)).map(Expression::Condition);
+    conditions.chain(rules.effect_lists().flat_map(|(_, effects)| effects).map(Expression::Effect))
+}
+
 /// About how many phrases there would be if play came to every site.
 fn size(rules: &Rules) -> usize {
     fn phrases(expression: Expression) -> usize {
         1 + expression.parts().into_iter().map(phrases).sum::<usize>()
     }
-    let conditions = rules.events.iter().flatten().map(|rule| &rule.condition);
-    let guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
-    let conditions = conditions.chain(guards.map(|guard| &guard.condition)).map(Expression::Condition);
-    let effects = rules.effect_lists().flat_map(|(_, effects)| effects).map(Expression::Effect);
-    let site = 100 + 4 * rules.actions.len() + conditions.chain(effects).map(phrases).sum::<usize>();
+    let site = 100 + 4 * rules.actions.len() + expressions(rules).map(phrases).sum::<usize>();
     site * rules.board.places() * rules.board.seats * rules.board.seats * rules.tracks.len()
 }
 
@@ -252,7 +233,6 @@ impl Way {
             Box::new(Site {
                 here,
                 events: Default::default(),
-                landing: OnceLock::new(),
                 effects: unset(rules.actions.len()),
                 moves: OnceLock::new(),
                 choices: unset(rules.actions.len()),
@@ -269,20 +249,9 @@ impl Way {
         let specialise = |(index, rule): (u32, &Rule)| {
             let test =
                 Some(Specialiser::new(rules, self, here).whole_test(&rule.condition)).filter(|test| !test.is(false))?;
-            Some(SiteRule {
-                event,
-                index,
-                test: Split::new(test),
-                steers: can(&rule.effects, &[Steers]),
-                operations: OnceLock::new(),
-            })
+            Some(SiteRule { event, index, test: Split::new(test), operations: OnceLock::new() })
         };
         (0..).zip(rules.on(event)).filter_map(specialise).collect()
-    }
-
-    #[inline(always)]
-    fn triggers(&self, rules: &Rules) -> &Triggers {
-        self.triggers.get_or_init(|| Triggers::new(rules, self))
     }
 }
 
@@ -301,6 +270,21 @@ impl SiteRule {
 
 impl<'r> Interpreter<'r> {
     #[inline(always)]
+    pub(super) fn follows_tracks(&self, state: &State) -> bool {
+        self.plan.follows_tracks && !self.is_racing(state)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_racing(&self, state: &State) -> bool {
+        self.plan.has_race && state.race(self.rules).is_some()
+    }
+
+    #[inline(always)]
+    fn may_race(&self, state: &State) -> bool {
+        self.plan.has_race && (self.is_racing(state) || state.is_race_turn(self.rules))
+    }
+
+    #[inline(always)]
     fn way(&self, state: &State) -> &'r Way {
         &self.plan.ways[Plan::way_index(self.plan.seats, state.cursor.track, state.mover, state.cursor.direction)]
     }
@@ -311,18 +295,13 @@ impl<'r> Interpreter<'r> {
         (way, way.site(self.rules, state.cursor.here))
     }
 
-    #[inline(always)]
-    fn applies(&mut self, rule: &SiteRule, state: &State) -> bool {
-        self.check_split(&rule.test, state, state.cursor.here)
-    }
-
     /// The first rule of an event that applies, from this index on.
     pub(super) fn next_specialised_rule(&mut self, event: Event, from: u32, state: &State) -> Option<Due<'r>> {
         let (rules, (way, site)) = (self.rules, self.site(state));
         let listed = way.rules(rules, site, event);
         self.fuel -= listed.len() as i64;
         for rule in listed {
-            if rule.index >= from && self.applies(rule, state) {
+            if rule.index >= from && self.check_split(&rule.test, state, state.cursor.here) {
                 return Some(rule.due(rules, way, site));
             }
         }

@@ -2,10 +2,12 @@
 
 use super::column::Column;
 use super::filters::MaskTest;
-use super::program::{Amount, Leaf, Mask, Set, Split, Spot, Test, bit, places_in};
+use super::program::{Amount, Mask, Set, Split, Spot, Test, bit, places_in};
 use super::specialiser::Specialiser;
 use crate::engine::lanes::Values;
-use crate::engine::{BuiltinNumber, Number, Operator, Place, Places, RegisterId, Relation, Run, Seat, Slot, Who};
+use crate::engine::{
+    BuiltinNumber, Number, Operator, Place, Places, RegisterId, Relation, Run, Seat, Slot, TrackId, Who,
+};
 
 impl Specialiser<'_> {
     pub fn amount(&self, number: &Number) -> Option<Amount> {
@@ -21,7 +23,6 @@ impl Specialiser<'_> {
                 Set::Fixed(mask) => Amount::Constant(mask.count_ones() as i32),
                 set => Amount::Size(Box::new(self.finished(set))),
             },
-            Number::Builtin(BuiltinNumber::Hand) if self.is_hand_empty => Amount::Constant(0),
             Number::Builtin(BuiltinNumber::Lifted) => self.lifted()?,
             Number::Builtin(BuiltinNumber::Dropped) if self.candidate.is_some() => return None,
             Number::Builtin(BuiltinNumber::Named) if self.candidate.is_some() => return None,
@@ -49,10 +50,7 @@ impl Specialiser<'_> {
     }
 
     pub fn seeds_at(&self, spot: Spot) -> Amount {
-        match &self.counted {
-            Some((counted, count)) if *counted == spot => Amount::Constant(*count),
-            _ => cell_for(spot, Column::new(self.rules, 0..self.rules.board.places())),
-        }
+        cell_for(spot, Column::new(self.rules, 0..self.rules.board.places()))
     }
 
     pub fn column(&self, register: RegisterId) -> Column {
@@ -126,7 +124,7 @@ impl Specialiser<'_> {
             Places::Related(relation, inner) if inner.is_single() => self.related(relation, self.spot(inner)?)?,
             Places::Landing => {
                 let (chosen, place) = self.whole_candidate()?;
-                self.counted_landing(chosen, &place).map_or(Spot::Landing(Box::new(place), chosen), Spot::Fixed)
+                Spot::Landing(Box::new(place), chosen)
             }
             _ => match (self.order(places)?, self.set(places)?) {
                 (order, Set::Fixed(mask)) => {
@@ -146,11 +144,7 @@ impl Specialiser<'_> {
                 let direction = if *relation == Relation::Next { direction } else { direction.reversed() };
                 let steps = self.rules.tracks[usize::from(track.0)].steps(self.me, direction);
                 if !self.rules.skipped.is_empty() {
-                    let closed = |place| {
-                        let cells = self.rules.skipped.iter().filter_map(|&mark| self.rules.hole_cell(mark, place));
-                        cells.map(|cell| Leaf { cell: cell as u32, values: Values::with_bits(!0) }).collect()
-                    };
-                    return Some(Spot::Open(Box::new(from), steps.iter().map(|&next| (next, closed(next))).collect()));
+                    return Some(Spot::Open(Box::new(from), steps.into()));
                 }
                 steps
             }
@@ -165,7 +159,7 @@ impl Specialiser<'_> {
     pub fn finished(&self, set: Set) -> Set {
         let Set::Where(inner, test) = &set else { return set };
         let Set::Fixed(mask) = **inner else { return set };
-        Set::Tested(mask, Box::new(MaskTest::new(self.rules, test, mask)))
+        Set::Tested(mask, Box::new((MaskTest::new(self.rules, test, mask), test.clone())))
     }
 
     /// As [`Specialiser::set`], but a single place stays one, on a board of any size.
@@ -212,6 +206,11 @@ impl Specialiser<'_> {
                     let members = self.order(inner)?.into_iter().map(bit).filter(|bit| mask & bit != 0);
                     Set::Fixed(members.take(count.max(0) as usize).sum())
                 }
+                (most, Set::Walk(run, me, after, keep, Amount::Constant(i32::MAX)))
+                    if matches!(**inner, Places::Run(_)) =>
+                {
+                    Set::Walk(run, me, after, keep, most)
+                }
                 _ => return None,
             },
             Places::Run(run) => self.run(run)?,
@@ -253,9 +252,16 @@ impl Specialiser<'_> {
             return Some(if links.is_empty() { Set::Fixed(first) } else { Set::Chain(first, links) });
         }
         // The interpreter's walk follows the cursor, which no candidate has set.
-        let is_considered = self.candidate.as_ref().is_some_and(|candidate| candidate.begins);
-        let may_walk = matches!(run.way, Relation::Map(_)) || !(is_considered || rules.leaves_tracks());
-        may_walk.then_some(Set::Walk(Box::new(run.clone()), self.me, after, self.for_any_subject().test(&run.keep)?))
+        let is_elsewhere =
+            self.candidate.as_ref().is_some_and(|it| it.begins) && self.way != Some((TrackId(0), rules.direction));
+        let may_walk = matches!(run.way, Relation::Map(_)) || !(is_elsewhere || rules.leaves_tracks());
+        may_walk.then_some(Set::Walk(
+            Box::new(run.clone()),
+            self.me,
+            after,
+            self.for_any_subject().test(&run.keep)?,
+            Amount::Constant(i32::MAX),
+        ))
     }
 
     /// Every place that a list could have, in the order in which it would have them.

@@ -4,11 +4,9 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::column::Column;
 use super::filters::MaskTest;
-use crate::engine::lanes::Values;
+use crate::engine::lanes::{Cells, Values};
 use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Move, Operator, Place, Run, Seat};
 
 /// A set of places, as bits. Larger boards have their sets read from the trees.
@@ -20,7 +18,7 @@ pub(super) fn bit(place: Place) -> Mask {
 }
 
 #[inline(always)]
-pub(super) fn places_in(mask: Mask) -> impl Iterator<Item = Place> {
+pub(super) fn places_in(mask: Mask) -> impl Iterator<Item = Place> + Clone {
     let (mut word, mut rest, mut first) = (mask as u64, (mask >> 64) as u64, 0);
     std::iter::from_fn(move || {
         if word == 0 {
@@ -43,14 +41,9 @@ impl Leaf {
     pub const ALWAYS: Self = Self { cell: 0, values: Values::ALL };
 
     #[inline(always)]
-    pub fn passes(&self, cells: &[i32]) -> bool {
-        self.values.contains(cells[self.cell as usize])
-    }
-
-    #[inline(always)]
-    pub fn any(mut leaves: &[Self], cells: &[i32]) -> bool {
+    pub(super) fn any(mut leaves: &[Self], cells: &(impl Cells + ?Sized)) -> bool {
         while let [leaf, rest @ ..] = leaves {
-            if leaf.passes(cells) {
+            if leaf.values.contains(cells.value(leaf.cell as usize)) {
                 return true;
             }
             leaves = rest;
@@ -93,8 +86,8 @@ pub(in crate::engine) enum Spot {
     Store(Box<Amount>),
     /// The place that a table has for another.
     Mapped(Box<Spot>, Box<[Place]>),
-    /// The next place that is not closed. The table has the place after each, and the tests that it is closed.
-    Open(Box<Spot>, Box<[(Place, SmallVec<[Leaf; 1]>)]>),
+    /// The next place that is not closed. The table has the place after each.
+    Open(Box<Spot>, Box<[Place]>),
     /// The first of these that is in the set.
     First(Box<[Place]>, Box<Set>),
     /// Where this move's first lap would end, if it began from the place.
@@ -144,14 +137,14 @@ pub(in crate::engine) enum Set {
     /// The test has each place as `It`.
     Where(Box<Set>, Test),
     /// The same for fixed places, in its final form.
-    Tested(Mask, Box<MaskTest>),
+    Tested(Mask, Box<(MaskTest, Test)>),
     Union(Vec<Set>),
     Within(Box<[Set; 2]>),
     Except(Box<[Set; 2]>),
     /// The second set for each place of the first as `It`.
     Each(Box<[Set; 2]>),
-    /// A run for this seat from a place, while each place passes the test as `It`.
-    Walk(Box<Run>, Seat, Spot, Test),
+    /// A run for this seat from a place, while each place passes the test as `It`, and of no more places than the amount.
+    Walk(Box<Run>, Seat, Spot, Test, Amount),
     /// The first places, and then those of each link until one fails its test.
     Chain(Mask, Vec<(Split, Mask)>),
 }
@@ -191,8 +184,8 @@ pub(in crate::engine) struct Look {
     pub horizon: Horizon,
     /// It has the hand's place as `It`.
     pub test: Test,
-    /// It fails unless something is captured on the way to the horizon.
-    pub needs_capture: bool,
+    /// It is sure to pass once the first lap's last seed has captured anything.
+    pub seeks_capture: bool,
 }
 
 /// A condition that is left to the interpreter.
@@ -215,11 +208,6 @@ impl Test {
             self,
             Self::Constant(_) | Self::Cell(_) | Self::Occupied(..) | Self::Builtin(..) | Self::Listing | Self::Once(_)
         )
-    }
-
-    /// Whether it is nothing but a look ahead.
-    pub fn looks_ahead(&self) -> bool {
-        if let Self::Not(inner) = self { inner.looks_ahead() } else { matches!(self, Self::After(_)) }
     }
 
     pub fn not(self) -> Self {
@@ -268,6 +256,19 @@ impl Test {
     /// The tests of which one must pass for this one to.
     pub fn disjuncts(self) -> Vec<Self> {
         self.not().conjuncts().into_iter().map(Self::not).collect()
+    }
+
+    /// Tests of single cells, one of which passes whenever this does.
+    pub fn signs(self) -> Vec<Leaf> {
+        let mut leaves: Vec<Leaf> = Vec::new();
+        for part in self.disjuncts() {
+            let leaf = |part| if let Self::Cell(leaf) = part { Some(leaf) } else { None };
+            let needed: Vec<Leaf> = part.conjuncts().into_iter().filter_map(leaf).collect();
+            if !needed.iter().any(|leaf| leaves.contains(leaf)) {
+                leaves.push(needed.into_iter().min_by_key(|leaf| leaf.values.breadth()).unwrap_or(Leaf::ALWAYS));
+            }
+        }
+        leaves
     }
 
     fn cost(&self) -> u32 {

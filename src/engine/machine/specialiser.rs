@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::Way;
-use super::move_start::MoveStart;
 use super::program::{Amount, Mask, Spot, Test, Tree};
-use crate::engine::{Action, BuiltinNumber, Condition, Direction, Event, Lift, Move, Place, Rules, Seat, TrackId};
+use crate::engine::{Action, BuiltinNumber, Condition, Direction, Lift, Move, Place, Rules, Seat, TrackId};
 
 /// The phrases that are looked at for one rule. Any beyond that are left as trees.
 const EFFORT: u32 = 2_000;
@@ -21,9 +20,6 @@ pub(super) struct Specialiser<'r> {
     it: Spot,
     here: Spot,
     pub way: Option<(TrackId, Direction)>,
-    /// A place whose seeds have been counted.
-    pub counted: Option<(Spot, i32)>,
-    pub is_hand_empty: bool,
     pub candidate: Option<Candidate>,
     /// Set when a phrase reads `It`.
     reads_it: Rc<Cell<bool>>,
@@ -49,8 +45,6 @@ impl<'r> Specialiser<'r> {
             it: Spot::Fixed(here),
             here: Spot::Fixed(here),
             way: Some((way.track, way.direction)),
-            counted: None,
-            is_hand_empty: false,
             candidate: None,
             reads_it: Rc::default(),
             effort: Rc::default(),
@@ -85,7 +79,7 @@ impl<'r> Specialiser<'r> {
 
     /// For phrases that are read when the hand may be anywhere.
     pub fn steered(&self) -> Self {
-        Self { here: Spot::Here, way: None, counted: None, is_hand_empty: false, candidate: None, ..self.clone() }
+        Self { here: Spot::Here, way: None, candidate: None, ..self.clone() }
     }
 
     /// For the guards of an action. If it begins from a place, that is `It`.
@@ -95,30 +89,6 @@ impl<'r> Specialiser<'r> {
         let it = if begins || action.from.is_some() { place.clone() } else { self.it.clone() };
         let way = if begins { Some((action.track, chosen.direction)) } else { self.way };
         Self { it, way, candidate: Some(Candidate { chosen, place: Some(place), begins }), ..self.clone() }
-    }
-
-    /// For the same guards, when the candidate's place is known, and perhaps the seeds in it. The hand is empty.
-    pub fn beginning_at(&self, place: Place, count: Option<i32>) -> Self {
-        let spot = Spot::Fixed(place);
-        let candidate = self.candidate.clone().map(|candidate| Candidate { place: Some(spot.clone()), ..candidate });
-        Self { it: spot.clone(), candidate, counted: count.map(|count| (spot, count)), ..self.clone() }
-    }
-
-    /// Where a candidate's first lap ends, if its seeds have been counted and no rule can act on the way.
-    pub fn counted_landing(&self, chosen: Move, from: &Spot) -> Option<Place> {
-        let (rules, candidate) = (self.rules, self.candidate.as_ref().filter(|candidate| candidate.begins)?);
-        let (&Spot::Fixed(from), &Amount::Constant(count)) = (from, &self.seeds_at(from.clone())) else { return None };
-        let action = self.action(candidate);
-        let lap =
-            MoveStart::new(rules, action, self.mover, chosen.direction)?.lap(Move { place: from, ..chosen }, count);
-        let steps = rules.tracks[usize::from(action.track.0)].steps(self.mover, chosen.direction);
-        let is_plain = !rules.sows_with_care()
-            && rules.skipped.is_empty()
-            && !lap.poised
-            && [Event::Lift, Event::BeforeDrop, Event::Drop].iter().all(|&event| rules.on(event).is_empty());
-        let hand = std::iter::successors(Some(from), |place| steps.get(place.index()).copied()).skip(1);
-        let mut drops = hand.take(2 * count as usize).filter(|&place| !rules.skip_origin || place != from);
-        drops.nth(usize::try_from(lap.seeds - 1).ok().filter(|_| is_plain)?)
     }
 
     fn read(&self, spot: &Spot) -> Spot {

@@ -38,14 +38,22 @@ impl Endgames {
     /// Where a position is kept, given the seeds in its holes.
     #[inline]
     pub fn index(&self, rules: &Rules, position: &State, seeds: i32) -> Option<usize> {
-        let Cursor { next: None, captured: 0, hand: 0, .. } = position.cursor else { return None };
-        (seeds as usize <= self.seeds && matches!(position.stage, Stage::Move)).then(|| {
+        let (Cursor { next: None, captured: 0, hand: 0, .. }, Stage::Move) = (position.cursor, position.stage) else {
+            return None;
+        };
+        self.index_of(position.holes(rules), position.mover, seeds)
+    }
+
+    /// The same for a position at rest, given its cells.
+    #[inline(always)]
+    pub fn index_of(&self, cells: &[impl Copy + Into<i32>], mover: Seat, seeds: i32) -> Option<usize> {
+        (seeds as usize <= self.seeds).then(|| {
             let (mut index, mut so_far) = (0, 0);
-            for (&count, ways) in position.holes(rules).iter().zip(&self.ways) {
-                so_far += count as usize;
+            for (&count, ways) in cells.iter().zip(&self.ways) {
+                so_far += count.into() as usize;
                 index += ways[so_far & MOST_SEEDS];
             }
-            2 * index + usize::from(position.mover != Seat::SOUTH)
+            2 * index + usize::from(mover != Seat::SOUTH)
         })
     }
 

@@ -11,7 +11,7 @@ use super::endgames::Endgames;
 use super::table::{Bounds, Table};
 use super::{Clock, INFINITY, Obstacle, final_value};
 use crate::analysis;
-use crate::engine::{EffectTrait, History, Interpreter, Move, Place, Rules, Seat, State};
+use crate::engine::{EffectTrait, Glimpse, History, Interpreter, Move, Place, Rules, Seat, State};
 use crate::players::measure::score_lead;
 use crate::players::value::{WIN, is_decisive};
 
@@ -188,6 +188,26 @@ impl<'s, 'r> Search<'s, 'r> {
         Ok(Node { key: (position.key() ^ path) | HASHED, offset: 0, lower, upper, side })
     }
 
+    /// As [`Search::describe`] in a race, for the position after a move, and how many moves that has.
+    /// `None` if the move must be played to find out.
+    #[inline(always)]
+    fn describe_after(&mut self, before: Option<&Glimpse>, chosen: Move) -> Option<(Node, usize)> {
+        let (after, replies) = self.machine.glimpse_after(before?, chosen)?;
+        let [south, north] = self.stores.map(|store| i32::from(after.cells()[store.index()]));
+        let (offset, left) = (south - north, self.seeds - south - north);
+        let key = match self.shared.endgames.as_ref().and_then(|all| all.index_of(after.cells(), after.mover, left)) {
+            Some(index) => index as u128,
+            None => after.key_without_stores(self.machine.rules) | HASHED,
+        };
+        let side = if after.mover == Seat::SOUTH { 1 } else { -1 };
+        Some((Node { key, offset, lower: offset - left, upper: offset + left, side }, replies))
+    }
+
+    #[inline(always)]
+    fn glimpse(&self, position: &State) -> Option<Glimpse> {
+        self.race.as_ref().and_then(|_| self.machine.glimpse(position))
+    }
+
     /// Finds whether the value is at least `target`. If it is, this gives a lower bound that shows
     /// so, and otherwise an upper bound below `target`. The machine has listed the position's moves.
     fn test(&mut self, position: &State, node: &Node, target: i32) -> Result<i32, Pause> {
@@ -197,7 +217,7 @@ impl<'s, 'r> Search<'s, 'r> {
             return Ok(if node.lower >= target { node.lower } else { node.upper });
         }
         if node.key < HASHED {
-            return self.settle(position, &node);
+            return self.settle(position, node);
         }
         let (first, before) = (self.children.len(), self.positions);
         self.descend()?;
@@ -222,24 +242,30 @@ impl<'s, 'r> Search<'s, 'r> {
     }
 
     /// The exact value of an endgame whose moves the machine has listed.
-    fn settle(&mut self, position: &State, node: &Node) -> Result<i32, Pause> {
+    fn settle(&mut self, position: &State, mut node: Node) -> Result<i32, Pause> {
+        self.shared.recall(&mut node);
+        if node.lower == node.upper {
+            return Ok(node.lower);
+        }
         self.descend()?;
         let (mut after, mut best) = (self.spare.pop().unwrap_or_else(|| position.clone()), -INFINITY);
-        let first = self.moves.len();
-        self.moves.extend(self.machine.legal().iter().copied());
-        for at in (first..self.moves.len()).rev() {
-            after.clone_from(position);
-            self.machine.play(&mut after, self.moves[at], &mut self.history);
-            let mut child = self.describe(&after, 0)?;
-            if (node.side * child.lower).max(node.side * child.upper) <= best {
-                continue;
-            } else if child.lower < child.upper {
-                self.shared.recall(&mut child);
+        let first = self.children.len();
+        self.expand(position, &mut after, &node, None)?;
+        for child in &mut self.children[first..] {
+            if child.node.lower < child.node.upper {
+                self.shared.recall(&mut child.node);
             }
-            best = best
-                .max(node.side * if child.lower < child.upper { self.settle(&after, &child)? } else { child.lower });
+            best = best.max((node.side * child.node.lower).min(node.side * child.node.upper));
         }
-        self.moves.truncate(first);
+        for at in (first..self.children.len()).rev() {
+            let Child { node: child, chosen, .. } = self.children[at];
+            if (node.side * child.lower).max(node.side * child.upper) > best {
+                after.clone_from(position);
+                self.machine.play(&mut after, chosen, &mut self.history);
+                best = best.max(node.side * self.settle(&after, child)?);
+            }
+        }
+        self.children.truncate(first);
         self.spare.push(after);
         self.depth -= 1;
         if let Some(endgames) = self.shared.endgames.as_ref().filter(|_| node.key < HASHED) {
@@ -262,7 +288,7 @@ impl<'s, 'r> Search<'s, 'r> {
         let succeeds = |value: i32| (value >= target) == (side > 0);
         // The worst and the best that a child can be for the mover.
         let range = |child: &Node| if side > 0 { (child.lower, child.upper) } else { (child.upper, child.lower) };
-        if let Some((value, index)) = self.expand(position, after, node, target)? {
+        if let Some((value, index)) = self.expand(position, after, node, Some(target))? {
             return Ok((value, Some(index)));
         }
         let end = self.children.len();
@@ -308,31 +334,36 @@ impl<'s, 'r> Search<'s, 'r> {
     }
 
     /// Adds the children of a position whose moves the machine has listed, in the order of those moves.
-    /// It stops at one that is seen at once to settle the test, and gives its bound and index.
+    /// It stops at one that is seen at once to settle the test of a target, and gives its bound and index.
     #[inline]
     fn expand(
         &mut self,
         position: &State,
         after: &mut State,
         node: &Node,
-        target: i32,
+        target: Option<i32>,
     ) -> Result<Option<(i32, usize)>, Obstacle> {
         if position.is_chance(self.machine.rules) {
             return Err(Obstacle::Chance);
         }
         let (first, length) = (self.moves.len(), self.history.len());
         self.moves.extend(self.machine.legal().iter().copied());
-        let mut settled = None;
+        let (mut settled, glimpse) = (None, self.glimpse(position));
         for index in 0..self.moves.len() - first {
             let (chosen, index) = (self.moves[first + index], index as u32);
-            after.clone_from(position);
-            self.machine.play(after, chosen, &mut self.history);
-            self.history.truncate(length);
-            let child = self.describe(after, step(node.key, index))?;
-            let promise = self.promise(node, chosen, after, &child);
+            let (child, replies) = match self.describe_after(glimpse.as_ref(), chosen) {
+                Some(seen) => seen,
+                None => {
+                    after.clone_from(position);
+                    self.machine.play(after, chosen, &mut self.history);
+                    self.history.truncate(length);
+                    (self.describe(after, step(node.key, index))?, self.machine.legal().len())
+                }
+            };
+            let promise = self.promise(node, chosen, after, &child, replies as i32);
             self.children.push(Child { node: child, chosen, index, promise });
             let sure = if node.side > 0 { child.lower } else { child.upper };
-            if (sure >= target) == (node.side > 0) {
+            if target.is_some_and(|target| (sure >= target) == (node.side > 0)) {
                 settled = Some((sure, index as usize));
                 break;
             }
@@ -341,10 +372,10 @@ impl<'s, 'r> Search<'s, 'r> {
         Ok(settled)
     }
 
-    /// How early to try a move, whose replies the machine has listed.
+    /// How early to try a move. The position after it is read only if the game is no race.
     #[inline]
-    fn promise(&mut self, node: &Node, chosen: Move, after: &State, child: &Node) -> i32 {
-        let (replies, again) = (self.machine.legal().len() as i32, child.side == node.side);
+    fn promise(&mut self, node: &Node, chosen: Move, after: &State, child: &Node, replies: i32) -> i32 {
+        let again = child.side == node.side;
         let Some(distances) = &self.race else {
             let lead = score_lead(&mut self.machine, after, Seat::SOUTH).clamp(-WIN, WIN);
             return 4 * node.side * lead + 8 * i32::from(again) - replies.min(3);

@@ -8,7 +8,7 @@ use super::report::{Cell, Verdict};
 use super::runner::{Budget, Runner};
 use super::witness::{Witness, follow};
 use super::{fragment, result_of};
-use crate::engine::{self, Interpreter, Move, Silent};
+use crate::engine::{self, Move, Silent};
 use crate::random::Random;
 use crate::resolve::Question;
 use crate::resolve::{Claim, Example, Step};
@@ -97,7 +97,7 @@ fn finished(start: &Game, line: &[Move]) -> Judgement {
 
 fn looping(start: &Game, found: &Loop) -> Judgement {
     let (game, from) = (follow(start, &found.line), start.played.len() + found.from);
-    let mut interpreter = Interpreter::new(game.rules());
+    let mut interpreter = start.interpreter();
     let scores = game.rules().board.all_seats().map(|seat| interpreter.score(&game.state, seat).to_string());
     let message = format!("play can go round for ever from move {from}, at {}", scores.collect::<Vec<_>>().join("-"));
     let cell = Cell { verdict: Verdict::Refuted, failing_move: Some(game.played.len()), message };

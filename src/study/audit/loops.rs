@@ -143,6 +143,7 @@ fn search_constructed<T>(
         let Some(game) = construct(like, seeds, &mut random) else { continue };
         let mut runner = Runner::new(&game);
         if let Some(found) = attempt(&mut runner, tried) {
+            drop(runner);
             return (Some((game, found)), tried);
         }
         work += runner.work;

@@ -13,6 +13,7 @@ pub mod round_robin;
 mod run;
 pub mod shard;
 pub mod sweep;
+mod worker;
 
 use std::ops::Range;
 

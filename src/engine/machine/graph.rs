@@ -1,0 +1,354 @@
+//! All the strides that have been traced for one ruleset.
+//!
+//! From each [`Point`] of a turn there grows a tree of tables, each of which looks at one byte of the image. A leaf has
+//! the change that its stride makes, and leads straight to the first table of the next point.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::image::{BlockChange, Image, Layout, take_uses};
+use super::trace::{ByteSet, Read};
+use crate::engine::turn::Step;
+use crate::engine::{Cursor, Event, Horizon, Move, Place, Seat, Stage, State};
+use wide::bytemuck::pod_read_unaligned;
+
+/// A graph takes in nothing more once it has this many edges, of 8 bytes each, or this many changes.
+const MOST_EDGES: usize = 1 << 22;
+const MOST_CHANGES: usize = u16::MAX as usize;
+
+/// How far a move is to be played.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::engine) enum Aim {
+    Play,
+    /// For as long as no rule but a relay acts.
+    Skim,
+    Look(Horizon),
+}
+
+impl Aim {
+    pub fn horizon(self) -> Option<Horizon> {
+        if let Self::Look(horizon) = self { Some(horizon) } else { None }
+    }
+}
+
+/// All that is known of a move under way, apart from its image.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Point {
+    pub step: Step,
+    pub mover: Seat,
+    pub stage: Stage,
+    pub cursor: Cursor,
+    /// If a player must choose here, an index into [`Graph::options`], and otherwise 0.
+    pub options: usize,
+    pub aim: Aim,
+    pub has_landed: bool,
+}
+
+impl Point {
+    pub fn new(step: Step, state: &State, aim: Aim, has_landed: bool) -> Self {
+        let (origin, lap_origin) = (Place::NONE, Place::NONE);
+        let cursor = Cursor { origin, lap_origin, lap: 0, lifted: 0, captured: 0, ..state.cursor };
+        Self {
+            step,
+            mover: state.mover,
+            stage: state.stage,
+            cursor,
+            options: 0,
+            aim,
+            has_landed: has_landed && aim == Aim::Look(Horizon::Lap),
+        }
+    }
+
+    /// Whether it lies between two moves.
+    #[inline(always)]
+    pub fn is_at_rest(&self) -> bool {
+        matches!((self.step, self.stage), (Step::Position { .. }, _) | (Step::Begin(_), Stage::Move))
+    }
+
+    /// Whether the graph goes on from it.
+    pub fn is_traced(&self) -> bool {
+        match self.step {
+            Step::Rules(Event::MoveEnd, _) | Step::Offer(..) | Step::NextMove => self.aim != Aim::Skim,
+            Step::Begin(_) | Step::Lap | Step::Advance | Step::Landed | Step::Rules(..) => true,
+            _ => false,
+        }
+    }
+}
+
+/// A number above 0 for the hand's place and its seeds at a checkpoint.
+pub(super) fn checkpoint((here, hand): (Place, i32)) -> u32 {
+    u32::from(here.0) << 16 | (hand + 1) as u32
+}
+
+/// What a stride does.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Change {
+    /// A [`BlockChange`] for each block of the image.
+    pub bytes: Vec<u8>,
+    /// The origins of the rules that act.
+    pub firings: SmallVec<[u32; 4]>,
+    /// See [`checkpoint`]. It is 0 if there is none.
+    pub checkpoint: u32,
+    /// A stride that changes nothing must still be told from a step within a tree.
+    pub is_leaf: bool,
+}
+
+/// What a change does to one byte, in all the images that come to its leaf.
+pub(super) enum ByteEffect {
+    Becomes(u8),
+    Gains(i32),
+}
+
+/// What to look at next, and a change. The look comes first and allows for the change, so as not to wait for it.
+///
+/// From the lowest bits:
+///
+/// - 8 for the byte that a table looks at, and 8 for the table's last entry;
+/// - 16 for the change, where 0 changes nothing;
+/// - 27 for where the table begins among the edges, or with `STOP` for a point or a guard's answer;
+/// - the flags.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Edge(u64);
+
+const STOP: u64 = 1 << 63;
+const UNTRACED: u64 = 1 << 62;
+/// It stops at the next position, which is at rest. Its lowest 3 bits are the mover.
+const ARRIVES: u64 = 1 << 61;
+/// With `ARRIVES`, that position begins a turn.
+const NEW_TURN: u64 = 1 << 3;
+/// It stops where a player must choose.
+const CHOOSES: u64 = 1 << 59;
+/// It stands before a table, and names that table's point.
+const HEADING: u64 = 1 << 60;
+
+impl Edge {
+    pub const fn stop(at: usize) -> Self {
+        Self(STOP | (at as u64) << 32)
+    }
+
+    pub const fn untraced(point: usize) -> Self {
+        Self(UNTRACED | Self::stop(point).0)
+    }
+
+    /// The same, once its change has been made. It still names its point, but cannot be followed.
+    #[inline(always)]
+    pub fn made(self) -> Self {
+        Self(self.0 & !0xFFFF_0000)
+    }
+
+    /// Its top bit is set if the walk stops here.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The byte that its table looks at.
+    #[inline(always)]
+    pub fn byte(self) -> usize {
+        usize::from(self.0 as u8)
+    }
+
+    #[inline(always)]
+    pub fn goes_on(self) -> bool {
+        self.0 & STOP == 0
+    }
+
+    #[inline(always)]
+    pub fn is_untraced(self) -> bool {
+        self.0 & UNTRACED != 0
+    }
+
+    /// Whether it stops at the next position, and if so who is to move there.
+    #[inline(always)]
+    pub fn arrival(self) -> (bool, Seat) {
+        (self.0 & ARRIVES != 0, Seat(self.0 as u8 % 8))
+    }
+
+    #[inline(always)]
+    pub fn begins_turn(self) -> bool {
+        self.0 & NEW_TURN != 0
+    }
+
+    #[inline(always)]
+    pub fn chooses(self) -> bool {
+        self.0 & CHOOSES != 0
+    }
+
+    #[inline(always)]
+    pub fn stopped_at(self) -> usize {
+        ((self.0 % CHOOSES) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn change(self) -> usize {
+        (self.0 as u32 >> 16) as usize
+    }
+
+    /// The index of the edge that follows, given the value of its byte.
+    #[inline(always)]
+    pub fn slot(self, value: u8) -> usize {
+        (self.0 >> 32) as usize + usize::from(value.min((self.0 >> 8) as u8))
+    }
+
+    fn table(self) -> Range<usize> {
+        self.stopped_at()..self.stopped_at() + usize::from((self.0 >> 8) as u8) + 1
+    }
+}
+
+pub(super) struct Graph {
+    /// Roots and tables.
+    pub edges: Vec<Edge>,
+    /// Each point, and the index of its root. Where a player must choose, each option has one, from there on.
+    pub points: Vec<(Point, usize)>,
+    /// The different lists of options that have been offered.
+    pub options: Vec<Vec<Move>>,
+    point_ids: FxHashMap<Point, usize>,
+    /// For each guard, where its roots begin among the edges.
+    rows: FxHashMap<usize, usize>,
+    change_ids: FxHashMap<Change, u16>,
+    /// By change, then by block.
+    pub changes: Vec<BlockChange>,
+    /// By change.
+    pub checkpoints: Vec<u32>,
+}
+
+impl Graph {
+    /// It begins with a row of this many roots.
+    pub fn new(layout: &Layout, roots: usize) -> Self {
+        let mut graph = Self {
+            edges: vec![Edge::untraced(0); roots],
+            points: Vec::new(),
+            options: vec![Vec::new()],
+            point_ids: FxHashMap::default(),
+            rows: FxHashMap::default(),
+            change_ids: FxHashMap::default(),
+            changes: Vec::new(),
+            checkpoints: Vec::new(),
+        };
+        let bytes = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], layout);
+        graph.change(Change { bytes, firings: SmallVec::new(), checkpoint: 0, is_leaf: false });
+        graph
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.edges.len() >= MOST_EDGES || self.checkpoints.len() >= MOST_CHANGES
+    }
+
+    #[inline]
+    pub fn point(&mut self, point: Point) -> usize {
+        *self.point_ids.entry(point).or_insert_with(|| {
+            let id = self.points.len();
+            self.points.push((point, self.edges.len()));
+            self.edges.extend(std::iter::repeat_n(Edge::untraced(id), self.options[point.options].len().max(1)));
+            id
+        })
+    }
+
+    /// An edge that stops at a point, given the moves that were last listed.
+    pub fn stop(&mut self, mut point: Point, legal: &[Move]) -> Edge {
+        let mut flags = 0;
+        if let (Step::Position { new_turn }, None) = (point.step, point.cursor.next) {
+            flags = ARRIVES | if new_turn { NEW_TURN } else { 0 } | u64::from(point.mover.0);
+        } else if matches!((point.step, point.aim), (Step::Halt(_), Aim::Play)) {
+            point.options = self.options.iter().position(|known| known == legal).unwrap_or_else(|| {
+                self.options.push(legal.to_vec());
+                self.options.len() - 1
+            });
+            flags = CHOOSES;
+        }
+        Edge(Edge::stop(self.point(point)).0 | flags)
+    }
+
+    /// Where the row of roots for some key begins.
+    #[inline]
+    pub fn row(&mut self, key: usize, roots: usize) -> usize {
+        *self.rows.entry(key).or_insert_with(|| {
+            self.edges.extend(std::iter::repeat_n(Edge::untraced(0), roots));
+            self.edges.len() - roots
+        })
+    }
+
+    /// The point that a walk has come to. Nothing has been changed since, if it is within a tree.
+    #[inline(always)]
+    pub fn point_at(&self, edge: Edge) -> usize {
+        let heading = || self.edges[..edge.stopped_at()].iter().rfind(|edge| edge.0 & HEADING != 0);
+        edge.goes_on().then(heading).flatten().unwrap_or(&edge).stopped_at()
+    }
+
+    pub fn change(&mut self, change: Change) -> u16 {
+        *self.change_ids.entry(change).or_insert_with_key(|change| {
+            self.changes.extend(change.bytes.chunks(size_of::<BlockChange>()).map(pod_read_unaligned::<BlockChange>));
+            self.checkpoints.push(change.checkpoint);
+            self.checkpoints.len() as u16 - 1
+        })
+    }
+
+    /// An edge to a new table. One that looks at no byte has a single entry.
+    pub fn table(&mut self, layout: &Layout, byte: Option<u8>, untraced: Edge) -> Edge {
+        let (target, last) = (self.edges.len() as u64 + 1, byte.map_or(0, |byte| layout.lasts[usize::from(byte)]));
+        self.edges.push(Edge(untraced.0 | HEADING));
+        self.edges.extend(std::iter::repeat_n(untraced, usize::from(last) + 1));
+        Edge(target << 32 | u64::from(last) << 8 | u64::from(byte.unwrap_or(0)))
+    }
+
+    /// The edge that makes a change on the way to a root, given what it does to the byte that the root looks at.
+    pub fn leaf_to(&mut self, layout: &Layout, mut root: Edge, change: u16, effect: ByteEffect) -> Edge {
+        let last = (root.0 >> 8) as u8;
+        let (skipped, left) = match effect {
+            _ if !root.goes_on() => (0, 0),
+            ByteEffect::Becomes(value) => (value.min(last), 0),
+            ByteEffect::Gains(gain @ 0..) => ((gain as u8).min(last), last.saturating_sub(gain as u8)),
+            // A table cannot begin before its heading, so this goes by way of one that looks at nothing.
+            ByteEffect::Gains(_) => {
+                let by_way_of = self.table(layout, None, Edge::untraced(self.point_at(root)));
+                self.edges[by_way_of.slot(0)] = std::mem::replace(&mut root, by_way_of);
+                (0, 0)
+            }
+        };
+        Edge((root.0 & !0xFF00 | u64::from(left) << 8 | u64::from(change) << 16) + (u64::from(skipped) << 32))
+    }
+
+    /// Follows a position through a tree as far as an edge that makes a change or stops. `None` if it has no such bytes.
+    #[inline(always)]
+    pub fn leaf(&self, root: usize, value: impl Fn(usize) -> Option<u8>) -> Option<Edge> {
+        let mut edge = self.edges[root];
+        while edge.goes_on() && edge.change() == 0 {
+            edge = self.edges[edge.slot(value(edge.byte())?)];
+        }
+        Some(edge)
+    }
+
+    /// Adds a leaf where an image finds none, for all images on which some reads come out alike.
+    pub fn add(&mut self, layout: &Layout, root: usize, image: &Image, mut reads: SmallVec<[Read; 12]>, leaf: Edge) {
+        let (mut table, mut slot, mut read) = (root..root + 1, root, None::<Read>);
+        loop {
+            let (edge, first) = (self.edges[slot], table.start);
+            let fits = |slot: usize| read.is_none_or(|read| read.values.has(slot - first));
+            if edge.is_untraced() || table.clone().all(|slot| self.edges[slot] != edge || fits(slot)) {
+                reads.retain(|other| read.is_none_or(|read| read.byte != other.byte));
+            }
+            if edge.is_untraced() {
+                let next = reads.first().map_or(leaf, |read| self.table(layout, Some(read.byte), edge));
+                table.filter(|&slot| fits(slot)).for_each(|slot| {
+                    self.edges[slot] = if self.edges[slot].is_untraced() { next } else { self.edges[slot] };
+                });
+                if reads.is_empty() {
+                    return;
+                }
+            }
+            let edge = self.edges[slot];
+            (table, slot) = (edge.table(), edge.slot(image.bytes()[edge.byte()]));
+            read = reads.iter().find(|read| usize::from(read.byte) == edge.byte() && table.len() > 1).copied();
+        }
+    }
+
+    /// Adds to the firings of each origin those that were made by the graph, and counts from 0 again.
+    pub fn hand_in_firings(&mut self, firings: &mut [u64]) {
+        for (change, &id) in &self.change_ids {
+            let uses = take_uses(&mut self.changes[usize::from(id) * change.bytes.len() / size_of::<BlockChange>()]);
+            change.firings.iter().for_each(|&origin| firings[origin as usize] += uses);
+        }
+    }
+}

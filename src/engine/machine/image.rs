@@ -1,0 +1,279 @@
+//! A position as bytes, so that one vector instruction reads or changes sixteen cells.
+
+use wide::bytemuck::{cast_mut, cast_ref};
+use wide::u8x16;
+
+use super::column::Column;
+use super::trace::ByteSet;
+use crate::engine::key::Key;
+use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum, Weights};
+use crate::engine::{BuiltinNumber, Cursor, Expression, Number, Place, RegisterKind, Rules, State};
+
+pub(super) const BYTES: usize = 256;
+// The first block holds the parts of the cursor that vary most. The graph keeps the rest in its points.
+pub(super) const ORIGIN: usize = 0;
+pub(super) const LAP_ORIGIN: usize = 1;
+pub(super) const LIFTED: usize = 2;
+/// The seeds in all the holes.
+pub(super) const IN_HOLES: usize = 3;
+/// What `LAP` was when the walk began.
+const FIRST_LAP: usize = 4;
+pub(super) const LAP: usize = 5;
+pub(super) const CAPTURED: usize = 6;
+pub(super) const CHECKPOINTS: usize = 7;
+/// A bit for each of 64 holes that is closed, so that one test serves eight holes.
+pub(super) const CLOSED: usize = 8;
+pub(super) const FIRST_CELL: usize = LANES;
+/// `LAP` and `CAPTURED` begin no higher than this, which leaves them room to count.
+pub(super) const HIGHEST_START: u8 = 64;
+/// A walk takes one edge more at most, once `CAPTURED` or `CHECKPOINTS` has come to this.
+const FULL: u8 = 128;
+
+#[derive(Clone)]
+pub(in crate::engine) struct Image([u8x16; BYTES / LANES]);
+
+/// The bits of a block that are kept, and the bytes that are then added.
+/// The first block's `CLOSED` half never changes, so that half of its `kept` counts the change's uses.
+pub(super) type BlockChange = [u8x16; 2];
+
+/// How one ruleset's positions lie in an image.
+pub(super) struct Layout {
+    pub blocks: usize,
+    /// For each byte, the value that also stands for all greater ones in a test.
+    pub lasts: [u8; BYTES],
+    /// The marks that take a hole off the track.
+    closing: Vec<Column>,
+    /// For each block that has places, which cells are holes, and which are places.
+    seeds: Vec<[Weights; 2]>,
+    holes: usize,
+    reads_captured: bool,
+}
+
+impl Layout {
+    /// `None` if the positions are too large.
+    pub fn new(rules: &Rules) -> Option<Self> {
+        let (board, blocks) = (&rules.board, 1 + rules.start.len().div_ceil(LANES));
+        if blocks * LANES > BYTES || rules.total_seeds() > 255 || (board.holes() > 64 && !rules.skipped.is_empty()) {
+            return None;
+        }
+        let (mut lasts, total) = ([HIGHEST_START; BYTES], rules.total_seeds().min(254) as u8 + 1);
+        lasts[CLOSED..FIRST_CELL].fill(u8::MAX);
+        lasts[..LIFTED].fill(board.places() as u8 + 1);
+        lasts[IN_HOLES] = total;
+        let cells = &mut lasts[FIRST_CELL..];
+        cells[..board.holes()].fill(total.min(HIGHEST_START));
+        cells[board.holes()..board.places()].fill(total);
+        for register in &rules.registers {
+            cells[register.cells.clone()].fill(match register.kind {
+                RegisterKind::Mark => (1 << board.seats).min(255),
+                RegisterKind::Counter => HIGHEST_START.into(),
+                RegisterKind::Flag => 2,
+                RegisterKind::Pointer => board.places() + 1,
+                RegisterKind::Role => board.seats + 1,
+            } as u8);
+        }
+        let is_captured = |it: Expression| matches!(it, Expression::Number(Number::Builtin(BuiltinNumber::Captured)));
+        let below = |end: usize, first| std::array::from_fn(|lane| i16::from(first + lane < end));
+        let seeds = |first| [board.holes(), board.places()].map(|end| below(end, first));
+        Some(Self {
+            blocks,
+            lasts,
+            closing: rules.skipped.iter().map(|&mark| Column::new(rules, rules.register(mark).cells.clone())).collect(),
+            seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
+            holes: board.holes(),
+            reads_captured: super::expressions(rules).any(|expression| expression.contains(&is_captured)),
+        })
+    }
+
+    #[inline(always)]
+    fn closed(&self, state: &State) -> u64 {
+        self.closing.iter().fold(0, |closed, marks| closed | marks.positive(state) as u64)
+    }
+
+    /// What a byte of the image of a position at rest would be, if it fits.
+    #[inline(always)]
+    pub fn byte_of(&self, state: &State, byte: usize) -> Option<u8> {
+        match byte {
+            FIRST_CELL.. => state.cells[byte - FIRST_CELL].try_into().ok(),
+            CLOSED.. => Some(self.closed(state).to_le_bytes()[byte - CLOSED]),
+            _ => state.cells.in_holes(self.holes).try_into().ok(),
+        }
+    }
+}
+
+/// What `CHECKPOINTS` begins at, if a walk may pass so many.
+#[inline(always)]
+pub(super) fn first_checkpoint(leeway: u8) -> u8 {
+    FULL + 1 - leeway
+}
+
+/// How often a change has been used since this was last asked.
+pub(super) fn take_uses(first_block: &mut BlockChange) -> u64 {
+    std::mem::take(&mut cast_mut::<_, [u64; 4]>(first_block)[1])
+}
+
+impl Image {
+    pub(super) const BLANK: Self = Self([u8x16::ZERO; _]);
+
+    #[inline(always)]
+    pub(super) fn starting_with(bytes: &[u8]) -> Self {
+        let mut image = Self::BLANK;
+        image.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        image
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &[u8; BYTES] {
+        cast_ref(&self.0)
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self) -> &mut [u8; BYTES] {
+        cast_mut(&mut self.0)
+    }
+
+    /// Takes in a position that may pass this many checkpoints, and says whether bytes can hold all that may come of it.
+    pub(super) fn pack(&mut self, layout: &Layout, state: &State, leeway: u8) -> bool {
+        self.pack_blocks(layout, layout.blocks, state, leeway)
+    }
+
+    /// The same, given the layout's `blocks`.
+    #[inline(always)]
+    pub(super) fn pack_blocks(&mut self, layout: &Layout, blocks: usize, state: &State, leeway: u8) -> bool {
+        let (cursor, cells) = (&state.cursor, &state.cells.as_chunks().0[..blocks - 1]);
+        let (blocks, mut in_holes, mut seeds) = (self.bytes_mut().as_chunks_mut().0, Sum::default(), Sum::default());
+        for (at, cells) in cells.iter().enumerate() {
+            let Some(bytes) = lanes::pack(cells) else { return false };
+            blocks[at + 1] = bytes;
+            if let Some([holes, places]) = layout.seeds.get(at) {
+                in_holes.add(cells, holes);
+                seeds.add(cells, places);
+            }
+        }
+        let [origin, lap_origin] = [cursor.origin, cursor.lap_origin].map(|place| place.0.wrapping_add(1) as u8);
+        let (lap, captured) = (cursor.lap.min(HIGHEST_START), cursor.captured.min(HIGHEST_START.into()) as u8);
+        let first = [
+            origin,
+            lap_origin,
+            cursor.lifted as u8,
+            in_holes.total() as u8,
+            lap,
+            lap,
+            captured,
+            first_checkpoint(leeway),
+        ];
+        blocks[0] = lanes::join(u64::from_le_bytes(first), layout.closed(state));
+        (seeds.total() + cursor.hand).max(cursor.lifted) < 256
+            && !(layout.reads_captured && cursor.captured > HIGHEST_START.into())
+    }
+
+    /// Makes the image of a position that a move has led to ready for the next move.
+    #[inline(always)]
+    pub(super) fn rest(&mut self, leeway: u8) {
+        let first = u64::from(self.bytes()[IN_HOLES]) << (8 * IN_HOLES) | u64::from(first_checkpoint(leeway)) << 56;
+        self.bytes_mut()[..CLOSED].copy_from_slice(&first.to_le_bytes());
+    }
+
+    /// Makes it ready for an option of the choice that it has come to, if its counts are still exact.
+    pub(super) fn rest_at_choice(&mut self, leeway: u8) -> bool {
+        let bytes = self.bytes_mut();
+        let is_exact = bytes[LAP].max(bytes[CAPTURED]) <= HIGHEST_START;
+        if is_exact {
+            (bytes[FIRST_LAP], bytes[CHECKPOINTS]) = (bytes[LAP], first_checkpoint(leeway));
+        }
+        is_exact
+    }
+
+    /// Those that the walk has sown.
+    #[inline(always)]
+    pub(super) fn laps(&self) -> u8 {
+        self.bytes()[LAP] - self.bytes()[FIRST_LAP]
+    }
+
+    /// Fills in the cells, given the layout's `blocks`.
+    #[inline(always)]
+    pub(super) fn unpack_blocks(&self, blocks: usize, state: &mut State) {
+        for (cells, bytes) in
+            state.cells.as_chunks_mut().0[..blocks - 1].iter_mut().zip(&self.bytes().as_chunks().0[1..])
+        {
+            *cells = lanes::unpack(bytes);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack_cursor(&self, cursor: &mut Cursor) {
+        let bytes = self.bytes();
+        let place = |byte: usize| Place(u16::from(bytes[byte]).wrapping_sub(1));
+        (cursor.origin, cursor.lap_origin, cursor.lifted) = (place(ORIGIN), place(LAP_ORIGIN), bytes[LIFTED].into());
+        (cursor.lap, cursor.captured) = (bytes[LAP], bytes[CAPTURED].into());
+    }
+
+    /// Makes a change, and counts so many uses of it. The top bit of the result is set if a count has come to [`FULL`].
+    #[inline(always)]
+    pub(super) fn change(&mut self, change: &mut [BlockChange], uses: u64) -> u64 {
+        let [kept, count, added, _]: &mut [u64; 4] = cast_mut(&mut change[0]);
+        let [first, _]: &mut [u64; 2] = cast_mut(&mut self.0[0]);
+        let changed = (u64::from_le(*first) & *kept).wrapping_add(*added);
+        (*first, *count) = (changed.to_le(), *count + uses);
+        for (block, [kept, added]) in self.0[1..].iter_mut().zip(&change[1..]) {
+            *block = (*block & *kept) + *added;
+        }
+        changed | changed << 8
+    }
+
+    /// The change that leads from an earlier image to this one, as bytes. `counts` are for `LAP` and the two after it.
+    pub(super) fn since(&self, before: &Self, written: ByteSet, counts: [u8; 3], layout: &Layout) -> Vec<u8> {
+        let mut kept = Self([u8x16::MAX; _]);
+        written.members().for_each(|byte| kept.bytes_mut()[byte] = 0);
+        // The end of a move puts the cursor to rest, which is no write: nothing reads it there.
+        let gain = |byte: usize| match byte {
+            LAP.. => counts[byte - LAP].into(),
+            IN_HOLES => i64::from(self.bytes()[byte]) - i64::from(before.bytes()[byte]),
+            _ => (self.bytes()[byte] & !kept.bytes()[byte]).into(),
+        };
+        let added = (0..CLOSED).fold(0_i64, |word, byte| word.wrapping_add(gain(byte) << (8 * byte)));
+        let first = u64::from_le_bytes(kept.bytes().as_chunks().0[0]) | !0 << (8 * LAP);
+        let mut change = [first, 0, added as u64, 0].map(u64::to_ne_bytes).as_flattened().to_vec();
+        for block in 1..layout.blocks {
+            let added = self.0[block] - (before.0[block] & kept.0[block]);
+            change.extend([kept.0[block].to_array(), added.to_array()].as_flattened());
+        }
+        change
+    }
+
+    #[inline(always)]
+    fn block(&self, cell: usize) -> &Bytes {
+        let first = (FIRST_CELL + cell).min(BYTES - LANES);
+        &self.bytes()[first..first + LANES].as_chunks().0[0]
+    }
+}
+
+impl Cells for Image {
+    #[inline(always)]
+    fn value(&self, cell: usize) -> i32 {
+        self.bytes()[(FIRST_CELL + cell) % BYTES].into()
+    }
+
+    #[inline(always)]
+    fn probe(&self, first: usize, probe: &Probe) -> u32 {
+        probe.among_bytes(self.block(first))
+    }
+
+    #[inline(always)]
+    fn positive(&self, first: usize) -> u32 {
+        lanes::positive_bytes(self.block(first))
+    }
+
+    #[inline(always)]
+    fn in_holes(&self, _: usize) -> i32 {
+        self.bytes()[IN_HOLES].into()
+    }
+
+    #[inline(always)]
+    fn fingerprint(&self, cells: usize) -> u128 {
+        match &self.bytes().as_chunks().0[1..=cells / LANES] {
+            [only] => u128::from_le_bytes(*only),
+            blocks => blocks.iter().copied().fold(Key::default(), Key::with_bytes).done(),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Notes what some steps of a turn read and write, so that the graph can repeat them wherever those reads come out alike.
+//!
+//! The machine reads and writes cells through the methods here. Adding seeds to a cell needs no note, since it is the
+//! same whatever the cell held. Anything else that depends on the position must call [`Interpreter::gives_up_trace`].
+
+use smallvec::SmallVec;
+
+use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, Layout, ORIGIN};
+use super::program::places_in;
+use crate::engine::{Interpreter, Place, State};
+
+/// A trace is given up if it reads more bytes than this, or needs the very value of more than `MOST_COUNTS`.
+/// The graph would otherwise grow too large to be of use.
+const MOST_READS: usize = 12;
+const MOST_COUNTS: usize = 3;
+/// A byte that is known to have one of so few values does not count towards `MOST_COUNTS`.
+const FEW_VALUES: u32 = 5;
+
+/// An answer is not remembered if it looks further ahead than this many checkpoints.
+pub(super) const FURTHEST_LOOK: usize = 4;
+
+/// A set of numbers below 256.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct ByteSet([u64; 4]);
+
+impl ByteSet {
+    pub fn has(&self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 == 1
+    }
+
+    pub fn add(&mut self, member: usize) {
+        self.0[member / 64] |= 1 << (member % 64);
+    }
+
+    pub fn members(self) -> impl Iterator<Item = usize> {
+        (0..).step_by(64).zip(self.0).flat_map(|(first, word)| places_in(word.into()).map(move |it| first + it.index()))
+    }
+
+    /// Those below `end` that pass a test.
+    #[inline(always)]
+    fn below(end: usize, test: impl Fn(usize) -> bool) -> Self {
+        let mut set = Self::default();
+        for (word, first) in set.0.iter_mut().zip((0..end).step_by(64)) {
+            *word = (first..end.min(first + 64)).rfold(0, |bits, member| 2 * bits + u64::from(test(member)));
+        }
+        set
+    }
+
+    fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+}
+
+/// A byte that was read, and the values that it could have had at the start with the same result.
+#[derive(Clone, Copy)]
+pub(super) struct Read {
+    pub byte: u8,
+    pub values: ByteSet,
+}
+
+impl Read {
+    pub fn is_exact(&self, layout: &Layout) -> bool {
+        self.values.len() == 1 && !self.values.has(layout.lasts[usize::from(self.byte)].into())
+    }
+}
+
+pub(in crate::engine) struct Trace<'r> {
+    layout: &'r Layout,
+    before: Image,
+    /// The bytes that no longer depend on what they held.
+    pub(super) written: ByteSet,
+    pub(super) reads: SmallVec<[Read; MOST_READS]>,
+    counts: usize,
+    /// Where the hand was at each, and what it held.
+    pub(super) checkpoints: SmallVec<[(Place, i32); 8]>,
+    /// Once it is, it notes nothing more, so its reads are just those that led to that.
+    pub(super) is_given_up: bool,
+    /// It is given up at a read or a checkpoint beyond so many, and then says that it was cut.
+    pub(super) room: (usize, usize),
+    pub(super) is_cut: bool,
+    /// A look ahead asks only whether the first lap captures, and that lap has come to its last seed.
+    pub(super) seeks_capture: bool,
+    pub(super) has_landed: bool,
+}
+
+impl<'r> Trace<'r> {
+    pub(super) fn new(layout: &'r Layout, before: &Image) -> Self {
+        let (reads, checkpoints) = Default::default();
+        let (before, written) = (before.clone(), ByteSet::default());
+        Self {
+            layout,
+            before,
+            written,
+            reads,
+            counts: 0,
+            checkpoints,
+            is_given_up: false,
+            room: (usize::MAX, FURTHEST_LOOK),
+            is_cut: false,
+            seeks_capture: false,
+            has_landed: false,
+        }
+    }
+
+    /// For a position at rest, whose cursor holds no news.
+    pub(super) fn at_rest(layout: &'r Layout, before: &Image) -> Self {
+        let written = ByteSet::below(CLOSED, |byte| [ORIGIN, LAP_ORIGIN, LIFTED, LAP, CAPTURED].contains(&byte));
+        Self { written, ..Self::new(layout, before) }
+    }
+
+    /// Notes that a byte, which now holds a value, is put to a test.
+    #[inline(never)]
+    pub(super) fn test(&mut self, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
+        let is_exact = self.reads.iter().any(|read| usize::from(read.byte) == byte && read.is_exact(self.layout));
+        if self.is_given_up || self.written.has(byte) || is_exact {
+            return;
+        }
+        let (before, last) = (usize::from(self.before.bytes()[byte]), usize::from(self.layout.lasts[byte]));
+        let (gain, answer) = (now - before as i32, test(now));
+        let agrees = |value: usize| test(value as i32 + gain) == answer;
+        let mut values = ByteSet::below(last, agrees);
+        if (before >= last || values.len() as usize == last) && (last..BYTES).all(agrees) {
+            values.add(last);
+        } else if before >= last {
+            (values, self.is_given_up) = (ByteSet::default(), true);
+            values.add(last);
+        }
+        self.narrow(byte, values);
+    }
+
+    /// Notes that the very value of a byte matters.
+    #[inline(never)]
+    fn read(&mut self, byte: usize) {
+        if self.is_given_up || self.written.has(byte) {
+            return;
+        }
+        let (before, last, mut values) = (self.before.bytes()[byte], self.layout.lasts[byte], ByteSet::default());
+        values.add(before.min(last).into());
+        self.counts += usize::from(self.is_open(byte));
+        self.narrow(byte, values);
+        self.is_given_up |= before >= last || self.counts > MOST_COUNTS;
+    }
+
+    fn narrow(&mut self, byte: usize, values: ByteSet) {
+        let is_full = self.reads.len() >= self.room.0;
+        match self.reads.iter_mut().find(|read| usize::from(read.byte) == byte) {
+            Some(read) => read.values.0 = std::array::from_fn(|word| read.values.0[word] & values.0[word]),
+            None if values.len() > self.layout.lasts[byte].into() => {}
+            None if is_full => (self.is_given_up, self.is_cut) = (true, true),
+            None => self.reads.push(Read { byte: byte as u8, values }),
+        }
+        self.is_given_up |= self.reads.len() >= MOST_READS;
+    }
+
+    /// Whether a byte could still have had many values.
+    fn is_open(&self, byte: usize) -> bool {
+        let read = self.reads.iter().find(|read| usize::from(read.byte) == byte);
+        read.map_or(u32::from(self.layout.lasts[byte]) + 1, |read| read.values.len()) > FEW_VALUES
+    }
+
+    /// It gives up at once if they are too many.
+    #[inline(never)]
+    fn read_all(&mut self, cells: impl Iterator<Item = usize> + Clone) {
+        let bytes = cells.map(|cell| FIRST_CELL + cell);
+        self.is_given_up |= self.counts + bytes.clone().filter(|&byte| self.is_open(byte)).count() > MOST_COUNTS;
+        bytes.for_each(|byte| self.read(byte));
+    }
+
+    /// Whether a place has seeds, whatever it held before.
+    pub(super) fn has_gained(&self, place: Place, state: &State) -> bool {
+        state.seeds(place) > self.before.bytes()[FIRST_CELL + place.index()].into()
+    }
+
+    pub(in crate::engine) fn pass_checkpoint(&mut self, here: Place, hand: i32) {
+        if self.checkpoints.len() < self.room.1 {
+            self.checkpoints.push((here, hand));
+        } else if !self.is_given_up {
+            // A look ahead that goes too far would go as far in the next stride.
+            (self.is_given_up, self.is_cut) = (true, self.room.1 < FURTHEST_LOOK);
+        }
+    }
+
+    pub(in crate::engine) fn test_closed(&mut self, place: Place) {
+        if place.index() < 64 && !self.is_given_up {
+            const WITH_BIT: [ByteSet; 8] = {
+                let (mut sets, mut at) = ([ByteSet([0; 4]); 8], 0);
+                while at < 8 * 256 {
+                    sets[at / 256].0[at % 256 / 64] |= (at as u64 >> (at / 256) & 1) << (at % 64);
+                    at += 1;
+                }
+                sets
+            };
+            let (byte, with_bit) = (CLOSED + place.index() / 8, WITH_BIT[place.index() % 8]);
+            let is_closed = with_bit.has(self.before.bytes()[byte].into());
+            self.narrow(byte, if is_closed { with_bit } else { ByteSet(with_bit.0.map(|word| !word)) });
+        }
+    }
+}
+
+impl Interpreter<'_> {
+    /// Whether a cell passes a test.
+    #[inline(always)]
+    pub(super) fn cell_is(&mut self, cell: usize, state: &State, test: impl Fn(i32) -> bool) -> bool {
+        if let Some(trace) = &mut self.trace {
+            trace.test(FIRST_CELL + cell, state.cells[cell], &test);
+        }
+        test(state.cells[cell])
+    }
+
+    #[inline(always)]
+    pub(super) fn read_cell(&mut self, cell: usize, state: &State) -> i32 {
+        self.read_byte(FIRST_CELL + cell, state.cells[cell])
+    }
+
+    /// For cells that are then read directly.
+    #[inline(always)]
+    pub(super) fn read_all(&mut self, cells: impl Iterator<Item = usize> + Clone) {
+        self.trace.iter_mut().for_each(|trace| trace.read_all(cells.clone()));
+    }
+
+    /// For a place that is about to give up no more seeds than this.
+    #[inline(always)]
+    pub(super) fn read_seeds_up_to(&mut self, most: i32, place: Place, state: &State) {
+        if self.trace.is_some() && (most == i32::MAX || self.cell_is(place.index(), state, |seeds| seeds < most)) {
+            self.read_cell(place.index(), state);
+        }
+    }
+
+    /// Passes on the value of a byte.
+    #[inline(always)]
+    pub(super) fn read_byte(&mut self, byte: usize, value: i32) -> i32 {
+        if let Some(trace) = &mut self.trace {
+            trace.read(byte);
+        }
+        value
+    }
+
+    /// Writes to a register.
+    #[inline(always)]
+    pub(in crate::engine) fn write_cell(&mut self, cell: usize, value: i32, state: &mut State) {
+        if let Some(trace) = &mut self.trace {
+            trace.written.add(FIRST_CELL + cell);
+            trace.is_given_up |= !(0..256).contains(&value) || self.plan.skipped.iter().any(|it| it.contains(&cell));
+        }
+        state.cells[cell] = value;
+    }
+
+    /// For whatever a trace cannot follow. If there is one, it says so, and the caller may give any answer.
+    #[inline(always)]
+    pub(in crate::engine) fn gives_up_trace(&mut self) -> bool {
+        self.trace.as_mut().map(|trace| trace.is_given_up = true).is_some()
+    }
+}

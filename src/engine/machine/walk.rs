@@ -1,0 +1,226 @@
+//! Plays a move by walking the graph, and hands it to the interpreter where the graph stops.
+
+use super::Listed;
+use super::graph::{Aim, Edge, Point, checkpoint};
+use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, Layout, first_checkpoint};
+use super::trace::FURTHEST_LOOK;
+use crate::engine::cycle::UNWATCHED;
+use crate::engine::turn::{Step, TurnRun};
+use crate::engine::{Cursor, History, Interpreter, Move, Place, Silent, Stage, State};
+
+/// The work that a checkpoint counts for, with all that the graph does until the next.
+const CHECKPOINT_WORK: i64 = 16;
+
+/// Where a walk has stopped, and what it has passed.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    step: Step,
+    has_landed: bool,
+    laps: u8,
+    checkpoints: u8,
+}
+
+impl Exit {
+    /// That of no walk at all.
+    pub fn at(step: Step) -> Self {
+        Self { step, has_landed: false, laps: 0, checkpoints: 0 }
+    }
+}
+
+/// What a walk must stop for.
+#[derive(Clone, Copy)]
+struct Bounds {
+    /// The most checkpoints that it may pass.
+    leeway: u8,
+    /// It stops short of a checkpoint where the hand is at this place with so many seeds.
+    noted: Option<(Place, i32)>,
+}
+
+impl<'r> Interpreter<'r> {
+    /// Plays a move, which must be legal in `state`, and all that follows until a player must act.
+    #[inline(never)]
+    pub fn play(&mut self, state: &mut State, chosen: Move, history: &mut History) {
+        self.refuel();
+        let (mut image, bounds) = (Image::BLANK, Bounds { leeway: self.first_leeway(), noted: None });
+        match self.walk_graph(Step::Begin(chosen), Aim::Play, false, bounds, &mut image, state) {
+            Some((layout, edge)) => _ = self.play_from(layout, edge, &image, state, history),
+            None => self.play_on(Exit::at(Step::Begin(chosen)), state, history),
+        }
+    }
+
+    /// Goes on from the edge at which a move's first walk has stopped. The position has the image's cells, and the
+    /// cursor that the walk began with. It says whether the image is still that of the position, which is at rest.
+    #[inline(always)]
+    pub(super) fn play_from(
+        &mut self,
+        layout: &'r Layout,
+        edge: Edge,
+        image: &Image,
+        state: &mut State,
+        history: &mut History,
+    ) -> bool {
+        let (leeway, new_turn) = (self.first_leeway(), edge.begins_turn());
+        let (true, mover) = edge.arrival() else {
+            let exit = self.leave_graph(layout, edge, image, leeway, state);
+            self.play_on(exit, state, history);
+            return false;
+        };
+        let (laps, checkpoints) = self.count_walk(image, leeway, state);
+        (state.mover, state.stage, state.cursor) = (mover, Stage::Move, self.plan.at_rest);
+        let listed = self.arrive_and_list(new_turn, state, image, Some(history));
+        let waits = listed == Listed::Some && self.fuel >= 0;
+        if !waits {
+            let step = self.after_listing(listed, new_turn, state, &mut Silent);
+            self.play_on(Exit { step, has_landed: false, laps, checkpoints }, state, history);
+        }
+        waits
+    }
+
+    /// Plays the rest of a move that nobody watches.
+    #[inline(never)]
+    pub(super) fn play_on(&mut self, exit: Exit, state: &mut State, history: &mut History) {
+        let run = &mut TurnRun::in_play(history);
+        run.watch.pass(exit.laps, exit.checkpoints);
+        self.run(state, exit.step, run, &mut Silent);
+    }
+
+    /// Walks as far as the graph goes from the start of a move or of a lap, and gives the step that the interpreter must take.
+    #[inline(always)]
+    pub(in crate::engine) fn walk_on(&mut self, step: Step, aim: Aim, state: &mut State, run: &mut TurnRun) -> Step {
+        let (leeway, noted) = run.watch.leeway(self.lap_limit);
+        if self.plan.layout.is_none() || leeway <= 1 || noted == Some((state.cursor.here, state.cursor.hand)) {
+            return step;
+        }
+        let Some(exit) = self.walk_anew(step, aim, run.has_landed(), Bounds { leeway, noted }, state) else {
+            return step;
+        };
+        run.watch.pass(exit.laps, exit.checkpoints);
+        if exit.has_landed {
+            run.land();
+        }
+        exit.step
+    }
+
+    #[inline(never)]
+    fn walk_anew(&mut self, step: Step, aim: Aim, has_landed: bool, bounds: Bounds, state: &mut State) -> Option<Exit> {
+        let mut image = Image::BLANK;
+        let (layout, edge) = self.walk_graph(step, aim, has_landed, bounds, &mut image, state)?;
+        Some(self.leave_graph(layout, edge, &image, bounds.leeway, state))
+    }
+
+    /// The checkpoints that a move may pass before its watch has anything to do.
+    #[inline(always)]
+    pub(super) fn first_leeway(&self) -> u8 {
+        self.lap_limit.min(UNWATCHED.into()) as u8
+    }
+
+    /// The layout, if the graph can go on from a step of this position.
+    #[inline(always)]
+    pub(super) fn layout(&self, step: Step, state: &State) -> Option<&'r Layout> {
+        let cursor = &state.cursor;
+        let is_at_rest = cursor.hand == 0 && cursor.captured == 0 && cursor.lap == 0 && cursor.next.is_none();
+        let is_traced =
+            !matches!(step, Step::Begin(_)) || (is_at_rest && matches!(state.stage, Stage::Move | Stage::Pass));
+        self.plan
+            .layout
+            .as_ref()
+            .filter(|_| is_traced && !self.may_race(state) && self.lap_limit > FURTHEST_LOOK as u64)
+    }
+
+    /// Changes the position's cells, and gives the edge at which it stops. `None` if the graph cannot serve.
+    #[inline(always)]
+    fn walk_graph(
+        &mut self,
+        step: Step,
+        aim: Aim,
+        has_landed: bool,
+        bounds: Bounds,
+        image: &mut Image,
+        state: &mut State,
+    ) -> Option<(&'r Layout, Edge)> {
+        let layout = self.layout(step, state)?;
+        // The usual sizes get code of their own.
+        macro_rules! with_blocks {
+            ($blocks:expr) => {{
+                image.pack_blocks(layout, $blocks, state, bounds.leeway).then_some(())?;
+                let root = match step {
+                    Step::Begin(chosen) => self.move_root(layout, chosen, aim, state.mover, image),
+                    _ => self.root(layout, Point::new(step, state, aim, has_landed), image),
+                };
+                let edge = self.follow_edges(layout, $blocks, root, image, bounds.noted);
+                image.unpack_blocks($blocks, state);
+                (layout, edge)
+            }};
+        }
+        Some(match layout.blocks {
+            2 => with_blocks!(2),
+            3 => with_blocks!(3),
+            4 => with_blocks!(4),
+            blocks => with_blocks!(blocks),
+        })
+    }
+
+    /// Gives the edge at which the walk stops, whose change has been made.
+    #[inline(always)]
+    pub(super) fn follow_edges(
+        &mut self,
+        layout: &'r Layout,
+        blocks: usize,
+        mut edge: Edge,
+        image: &mut Image,
+        noted: Option<(Place, i32)>,
+    ) -> Edge {
+        let noted = noted.map(checkpoint);
+        loop {
+            let (graph, weight) = (self.graph.get(layout), self.tally.weight);
+            let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
+            let mut change = |edge: Edge, image: &mut Image| {
+                image.change(&mut changes[edge.change() * blocks..][..blocks], weight) >> 63 == 1
+            };
+            while edge.goes_on() {
+                let next = edges[edge.slot(image.bytes()[edge.byte()])];
+                if noted.is_some_and(|noted| graph.checkpoints[next.change()] == noted) {
+                    break;
+                }
+                // It ends with a whole stride, so that where it ends does not depend on the shape of a tree.
+                if change(std::mem::replace(&mut edge, next), image) && next.change() != 0 {
+                    break;
+                }
+            }
+            change(edge, image);
+            if !edge.is_untraced() {
+                return edge;
+            }
+            edge = self.grow(layout, edge.stopped_at(), image);
+        }
+    }
+
+    /// Adds a walk to the tally, given the cursor that it began with. It gives the laps and the checkpoints.
+    #[inline(always)]
+    fn count_walk(&mut self, image: &Image, leeway: u8, state: &State) -> (u8, u8) {
+        let (laps, checkpoints) = (image.laps(), image.bytes()[CHECKPOINTS] - first_checkpoint(leeway));
+        let captured = u16::from(image.bytes()[CAPTURED]) - state.cursor.captured.min(HIGHEST_START.into());
+        self.tally.laps += u64::from(laps) * self.tally.weight;
+        self.tally.captures += u64::from(captured) * self.tally.weight;
+        self.fuel -= i64::from(checkpoints) * CHECKPOINT_WORK;
+        (laps, checkpoints)
+    }
+
+    /// Brings all but the cells of the position that a walk began from up to its last point.
+    #[inline(never)]
+    fn leave_graph(&mut self, layout: &Layout, edge: Edge, image: &Image, leeway: u8, state: &mut State) -> Exit {
+        let ((laps, checkpoints), graph) = (self.count_walk(image, leeway, state), self.graph.get(layout));
+        let (point, Cursor { lap, captured, .. }) = (&graph.points[graph.point_at(edge)].0, state.cursor);
+        (state.mover, state.stage, state.cursor) = (point.mover, point.stage, point.cursor);
+        if !point.is_at_rest() {
+            let cursor = &mut state.cursor;
+            image.unpack_cursor(cursor);
+            cursor.lap = cursor.lap.saturating_add(lap.saturating_sub(HIGHEST_START));
+            cursor.captured = cursor.captured.saturating_add(captured.saturating_sub(HIGHEST_START.into()));
+        }
+        if point.options > 0 {
+            self.legal.clone_from(&graph.options[point.options]);
+        }
+        Exit { step: point.step, has_landed: point.has_landed, laps, checkpoints }
+    }
+}

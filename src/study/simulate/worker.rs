@@ -1,0 +1,185 @@
+//! One thread's share of a simulation: it plays a batch of games, and counts them.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::Settings;
+use super::counts::{Counts, EndedBy, SimulatedGame};
+use super::guests::Guests;
+use crate::Game;
+use crate::engine::{Interpreter, OriginId, Playout, Referee, Refusal, State};
+use crate::players::Thinker;
+use crate::random::{Random, scramble};
+use crate::study::Progress;
+
+/// Games shorter than this are counted in an array, which is quicker than the map.
+const SHORT_GAME: usize = 1024;
+/// Refusals are counted in this many games, since looking for them is slow.
+const WATCHED: u64 = 200;
+/// After this many moves of such a game, one position in `LATE_SAMPLE` stands for the rest.
+const WATCHED_MOVES: u64 = 256;
+const LATE_SAMPLE: u64 = 128;
+
+pub(super) struct Worker<'a> {
+    start: &'a Game,
+    settings: &'a Settings,
+    opening: u64,
+    progress: &'a Progress,
+    /// Lists refused moves, if the rules have any condition on moves.
+    judge: Option<Interpreter<'a>>,
+    counts: Counts,
+    short: Vec<u64>,
+    batch: Batch,
+}
+
+/// What has come of the batch in hand. It is counted only once all its games are over.
+#[derive(Default)]
+struct Batch {
+    /// The games that have yet to begin.
+    indexes: Range<u64>,
+    games: Vec<SimulatedGame>,
+    hashes: Vec<u64>,
+    options: u64,
+    most_options: usize,
+    /// For each rule, the positions in which it refused a move.
+    refusals: Vec<u64>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(start: &'a Game, settings: &'a Settings, opening: u64, progress: &'a Progress) -> Self {
+        let rules = start.rules();
+        let judge = (!rules.refusers().is_empty()).then(|| Interpreter::new(rules));
+        let (counts, short) = (Counts::new(rules), vec![0; SHORT_GAME]);
+        Self { start, settings, opening, progress, judge, counts, short, batch: Batch::default() }
+    }
+
+    /// Plays and counts some games, unless it is cancelled first. With no thinker, all players are random.
+    pub fn play(
+        &mut self,
+        machine: &mut Interpreter,
+        thinker: Option<&mut Thinker>,
+        indexes: Range<u64>,
+    ) -> Option<Vec<SimulatedGame>> {
+        self.batch = Batch { indexes, refusals: vec![0; self.counts.refusals.len()], ..Batch::default() };
+        match thinker {
+            Some(thinker) => {
+                while let Some(game) = self.next_game() {
+                    self.play_thinking(machine, thinker, game)?;
+                }
+            }
+            None => machine.play_out(&self.start.state, &self.start.history, self)?,
+        }
+        let (counts, batch) = (&mut self.counts, std::mem::take(&mut self.batch));
+        for game in &batch.games {
+            counts.record(game, self.settings.shift(game.index, counts.wins.len()));
+            counts.watched += u64::from(game.index < WATCHED);
+            match &game.ending {
+                Some((_, EndedBy::Forfeit(how))) => {
+                    let player = &self.settings.players[how.entry];
+                    self.progress.warn(|| format!("`{player}` has forfeited a game, because {}", how.forfeit.reason));
+                }
+                Some(_) if game.moves < SHORT_GAME as u64 => self.short[game.moves as usize] += 1,
+                Some(_) => *counts.lengths.entry(game.moves).or_default() += 1,
+                None => {}
+            }
+        }
+        if let Some(distinct) = &mut counts.distinct {
+            batch.hashes.into_iter().for_each(|hash| distinct.insert(scramble(hash)));
+        }
+        counts.firings.iter_mut().zip(machine.take_firings()).for_each(|(sum, more)| *sum += more);
+        counts.refusals.iter_mut().zip(batch.refusals).for_each(|(sum, more)| *sum += more);
+        counts.options += batch.options;
+        counts.most_options = counts.most_options.max(batch.most_options as u64);
+        Some(batch.games)
+    }
+
+    pub fn finish(mut self) -> Counts {
+        self.counts.lengths.extend((0..).zip(self.short).filter(|&(_, games)| games > 0));
+        self.counts
+    }
+
+    fn play_thinking(&mut self, machine: &mut Interpreter, thinker: &mut Thinker, mut game: Playout) -> Option<()> {
+        let (start, settings, progress) = (self.start, self.settings, self.progress);
+        let (mut position, mut history) = (start.state.clone(), start.history.clone());
+        let shift = settings.shift(game.index, self.counts.wins.len());
+        // The same moves make another game if other players make them.
+        if settings.players.iter().any(|player| *player != settings.players[0]) {
+            game.hash += shift as u64;
+        }
+        let (mut guests, mut forfeited, stop) = (Guests::seat(start, settings), None, || progress.is_cancelled());
+        machine.tally.laps = 0;
+        machine.list(&position);
+        while !machine.legal().is_empty() && !stop() && (game.moves < game.pause || self.pause(&mut game, &position)) {
+            let entry = settings.entry(position.player().index(), shift);
+            let player = if game.moves < self.opening { &settings.opener } else { &settings.players[entry] };
+            let asked = guests.as_mut().filter(|_| player.is_guest() && !position.is_chance(machine.rules));
+            let chosen = match asked.and_then(|guests| guests.ask(entry, &stop)) {
+                None => thinker.choose(player, &position, &mut history, &mut game.random, &stop),
+                Some(Ok(chosen)) => chosen,
+                Some(Err(how)) => {
+                    forfeited = Some((how.verdict(machine.rules), EndedBy::Forfeit(how)));
+                    break;
+                }
+            };
+            guests.iter_mut().for_each(|guests| guests.note(chosen));
+            game.note_move(chosen, machine.legal().len());
+            machine.play(&mut position, machine.legal()[chosen], &mut history);
+        }
+        game.laps = machine.tally.laps;
+        (!stop()).then(|| self.end(&game, &position, machine))?;
+        if let (Some(ending), Some(game)) = (forfeited, self.batch.games.last_mut()) {
+            game.ending = Some(ending);
+        }
+        Some(())
+    }
+
+    /// Counts each rule that refuses any move in this position.
+    fn count_refusals(&mut self, position: &State, weight: u64) {
+        let mut refusing = SmallVec::<[OriginId; 4]>::new();
+        let Some(judge) = &mut self.judge else { return };
+        judge.list_with_refusals(position, &mut |_, refusal| {
+            if let Refusal::Guard(origin) | Refusal::Outdone(origin) = refusal
+                && !refusing.contains(&origin)
+            {
+                refusing.push(origin);
+                self.batch.refusals[origin.index()] += weight;
+            }
+        });
+    }
+}
+
+impl Referee for Worker<'_> {
+    fn next_game(&mut self) -> Option<Playout> {
+        let index = self.batch.indexes.next()?;
+        let is_watched = index < WATCHED && self.judge.is_some();
+        let pause = if is_watched { 0 } else { self.settings.max_moves };
+        Some(Playout { pause, ..Playout::new(index, Random::new(self.settings.seed, index)) })
+    }
+
+    fn pause(&mut self, game: &mut Playout, position: &State) -> bool {
+        let (moves, last) = (game.moves, self.settings.max_moves);
+        if moves < last {
+            self.count_refusals(position, if moves < WATCHED_MOVES { 1 } else { LATE_SAMPLE });
+            let is_sampled = |&moves: &u64| moves < WATCHED_MOVES || scramble(moves).is_multiple_of(LATE_SAMPLE);
+            game.pause = (moves + 1..last).find(is_sampled).unwrap_or(last);
+        }
+        moves < last
+    }
+
+    fn end(&mut self, game: &Playout, position: &State, machine: &mut Interpreter) {
+        let (&Playout { index, moves, laps, .. }, batch) = (game, &mut self.batch);
+        let ending = position.outcome().map(|outcome| (outcome.verdict, EndedBy::Rule(outcome.cause)));
+        let mut scores = SmallVec::new();
+        for seat in machine.rules.board.all_seats() {
+            scores.push(machine.score(position, seat));
+        }
+        batch.games.push(SimulatedGame { index, moves, laps, ending, scores });
+        batch.hashes.push(game.hash);
+        (batch.options, batch.most_options) = (batch.options + game.options, batch.most_options.max(game.most_options));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled()
+    }
+}
