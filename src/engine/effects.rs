@@ -336,7 +336,7 @@ impl Interpreter<'_> {
 
     /// Brings a place up to an amount with the plain seeds of a seat's store, and says whether the filling goes on.
     #[inline(always)]
-    pub(super) fn top_up(
+    fn top_up(
         &mut self,
         place: Place,
         amount: i32,

@@ -36,7 +36,9 @@ impl<'r> Interpreter<'r> {
     #[inline(always)]
     pub(super) fn generate(&mut self, state: &mut State, moves: &mut Vec<Move>) {
         let is_listed = self.plan.is_specialised && self.list_by_masks(state, moves);
-        if !is_listed && !self.gives_up_trace() {
+        if !is_listed && self.gives_up_trace() {
+            moves.clear();
+        } else if !is_listed {
             self.generate_one_by_one(state, moves, &mut |_, _| {});
         }
     }

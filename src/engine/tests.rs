@@ -295,6 +295,14 @@ const TURNS: &[&str] = &[
     "rounds { refill 4 each; unfilled lost }",
     "add rule last { on passing seed; if seeds in holes + hand is 20; then end move }\nsow { laps relay }",
     "add rule odd { on move end; if store mod 3 is 2; then play again }",
+    "counter debt\nadd rule owe { on turn end; if store is <5..>; then set debt to 0 - 1 }\n\
+     add rule grab { on last seed; if debt is less than 0; in opponent holes; then take here }\n\
+     add restrict greed { if possible first lap captures }",
+    "counter clock\nadd rule tick { on turn end; then increase clock by 40 }\n\
+     add rule hop { on before drop; if clock is <300..>; if count is 1; then skip }\n\
+     add restrict home { if possible landing is own holes }",
+    "add rule onward { on last seed; in holes; if count is <3..>; then sow here }\n\
+     add restrict odd { if possible after first lap lifted + round is <2,4,6> }",
     "add restrict far { if possible some opponent holes in first count of run forward }",
 ];
 

@@ -18,41 +18,41 @@ impl<'r> Interpreter<'r> {
     /// Those of some places from which a move passes a guard. `None` if the graph cannot serve.
     #[inline(never)]
     pub(super) fn passing_by_graph(&mut self, filter: &Filter, mut mask: Mask, state: &State) -> Option<Mask> {
-        let layout = self.layout_at_rest(state)?;
+        let mut image = Image::BLANK;
+        let layout = self.pack_at_rest(&mut image, state)?;
         // A filter stays where it is for as long as its plan does, so its address serves as its name.
         let key = std::ptr::from_ref(filter).addr() + usize::from(self.listing);
         let row = self.graph.get(layout).row(key, self.places);
         for place in places_in(mask) {
             let fails = |this: &mut Self| usize::from(!this.check(&filter.test, state, place));
-            mask ^= (self.answer(layout, row + place.index(), state, fails) as Mask) << place.0;
+            mask ^= (self.answer(layout, row + place.index(), &image, fails) as Mask) << place.0;
         }
         Some(mask)
     }
 
     /// Where a move's first lap would end.
-    #[inline(always)]
+    #[inline(never)]
     pub(in crate::engine) fn landing_by_graph(&mut self, candidate: Move, state: &State) -> Option<Place> {
-        let Some(layout) = self.layout_at_rest(state).filter(|_| candidate.seeds == 0 && self.trace.is_none()) else {
+        let (mut image, has_root) = (Image::BLANK, candidate.seeds == 0 && self.trace.is_none());
+        let Some(layout) = has_root.then(|| self.pack_at_rest(&mut image, state)).flatten() else {
             return self.imagine_landing(state);
         };
         let root = LANDING_ROW * self.plan.move_kinds + self.plan.move_kind(candidate, state.mover);
-        Place::decode(
-            self.answer(layout, root, state, |this| Place::encode(this.imagine_landing(state)) as usize) as i32
-        )
+        let landing = |this: &mut Self| Place::encode(this.imagine_landing(state)) as usize;
+        Place::decode(self.answer(layout, root, &image, landing) as i32)
     }
 
     #[inline(always)]
-    fn layout_at_rest(&self, state: &State) -> Option<&'r Layout> {
-        self.layout(Step::Begin(Move::PASS), state).filter(|_| matches!(state.stage, Stage::Move))
+    fn pack_at_rest(&self, image: &mut Image, state: &State) -> Option<&'r Layout> {
+        let layout = self.layout(Step::Begin(Move::PASS), state)?;
+        (matches!(state.stage, Stage::Move) && image.pack(layout, state, 1)).then_some(layout)
     }
 
     #[inline(always)]
-    fn answer(&mut self, layout: &'r Layout, root: usize, state: &State, ask: impl Fn(&mut Self) -> usize) -> usize {
+    fn answer(&mut self, layout: &'r Layout, root: usize, image: &Image, ask: impl Fn(&mut Self) -> usize) -> usize {
         self.fuel -= 2;
-        let answer = match self.graph.get(layout).leaf(root, |byte| layout.byte_of(state, byte)) {
-            Some(leaf) if leaf.is_untraced() => self.trace_answer(layout, root, state, &ask),
-            leaf => leaf.map_or(UNTRACEABLE, Edge::stopped_at),
-        };
+        let leaf = self.graph.get(layout).leaf(root, image);
+        let answer = if leaf.is_untraced() { self.trace_answer(layout, root, image, &ask) } else { leaf.stopped_at() };
         if answer == UNTRACEABLE { ask(self) } else { answer }
     }
 
@@ -61,16 +61,15 @@ impl<'r> Interpreter<'r> {
         &mut self,
         layout: &'r Layout,
         root: usize,
-        state: &State,
+        image: &Image,
         ask: &dyn Fn(&mut Self) -> usize,
     ) -> usize {
-        let mut image = Image::BLANK;
-        if self.graph.get(layout).is_full() || !image.pack(layout, state, 1) {
+        if self.graph.get(layout).is_full() {
             return UNTRACEABLE;
         }
-        let (answer, trace, _) = self.traced(Trace::at_rest(layout, &image), ask);
+        let (answer, trace, _) = self.traced(Trace::at_rest(layout, image), ask);
         let answer = if trace.is_given_up { UNTRACEABLE } else { answer };
-        self.graph.get(layout).add(layout, root, &image, trace.reads, Edge::stop(answer));
+        self.graph.get(layout).add(layout, root, image, trace.reads, Edge::stop(answer));
         answer
     }
 }

@@ -229,12 +229,16 @@ impl Interpreter<'_> {
     fn for_candidate<T>(&mut self, candidate: Move, look: impl FnOnce(&mut Self) -> T) -> T {
         let (outer, weight) = (self.candidate.replace(candidate), std::mem::take(&mut self.tally.weight));
         let kept = self.trace.as_mut().map(|trace| {
-            (trace.written, std::mem::take(&mut trace.checkpoints), std::mem::replace(&mut trace.room.1, FURTHEST_LOOK))
+            (
+                trace.written,
+                std::mem::take(&mut trace.checkpoints),
+                std::mem::replace(&mut trace.room_for_checkpoints, FURTHEST_LOOK),
+            )
         });
         let answer = look(self);
         (self.candidate, self.tally.weight) = (outer, weight);
         if let Some((trace, kept)) = self.trace.as_mut().zip(kept) {
-            ((trace.written, trace.checkpoints, trace.room.1), trace.seeks_capture) = (kept, false);
+            ((trace.written, trace.checkpoints, trace.room_for_checkpoints), trace.seeks_capture) = (kept, false);
         }
         answer
     }

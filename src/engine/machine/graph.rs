@@ -8,13 +8,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::image::{BlockChange, Image, Layout, take_uses};
-use super::trace::{ByteSet, Read};
+use super::image::{BlockChange, Image, Layout, NO_STRIDE, take_uses};
+use super::trace::{ByteSet, Read, Reads};
 use crate::engine::turn::Step;
 use crate::engine::{Cursor, Event, Horizon, Move, Place, Seat, Stage, State};
 use wide::bytemuck::pod_read_unaligned;
 
-/// A graph takes in nothing more once it has this many edges, of 8 bytes each, or this many changes.
+/// Nothing more is traced for a graph once it has this many edges, of 8 bytes each, or this many changes.
 const MOST_EDGES: usize = 1 << 22;
 const MOST_CHANGES: usize = u16::MAX as usize;
 
@@ -77,11 +77,6 @@ impl Point {
     }
 }
 
-/// A number above 0 for the hand's place and its seeds at a checkpoint.
-pub(super) fn checkpoint((here, hand): (Place, i32)) -> u32 {
-    u32::from(here.0) << 16 | (hand + 1) as u32
-}
-
 /// What a stride does.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Change {
@@ -89,10 +84,6 @@ pub(super) struct Change {
     pub bytes: Vec<u8>,
     /// The origins of the rules that act.
     pub firings: SmallVec<[u32; 4]>,
-    /// See [`checkpoint`]. It is 0 if there is none.
-    pub checkpoint: u32,
-    /// A stride that changes nothing must still be told from a step within a tree.
-    pub is_leaf: bool,
 }
 
 /// What a change does to one byte, in all the images that come to its leaf.
@@ -107,7 +98,7 @@ pub(super) enum ByteEffect {
 ///
 /// - 8 for the byte that a table looks at, and 8 for the table's last entry;
 /// - 16 for the change, where 0 changes nothing;
-/// - 27 for where the table begins among the edges, or with `STOP` for a point or a guard's answer;
+/// - 27 for where the table begins among the edges, or with `STOP` for a point or an answer;
 /// - the flags.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Edge(u64);
@@ -210,8 +201,6 @@ pub(super) struct Graph {
     change_ids: FxHashMap<Change, u16>,
     /// By change, then by block.
     pub changes: Vec<BlockChange>,
-    /// By change.
-    pub checkpoints: Vec<u32>,
 }
 
 impl Graph {
@@ -225,15 +214,14 @@ impl Graph {
             rows: FxHashMap::default(),
             change_ids: FxHashMap::default(),
             changes: Vec::new(),
-            checkpoints: Vec::new(),
         };
-        let bytes = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], layout);
-        graph.change(Change { bytes, firings: SmallVec::new(), checkpoint: 0, is_leaf: false });
+        let bytes = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], NO_STRIDE, layout);
+        graph.change(Change { bytes, firings: SmallVec::new() });
         graph
     }
 
     pub fn is_full(&self) -> bool {
-        self.edges.len() >= MOST_EDGES || self.checkpoints.len() >= MOST_CHANGES
+        self.edges.len() >= MOST_EDGES || self.change_ids.len() >= MOST_CHANGES
     }
 
     #[inline]
@@ -278,10 +266,10 @@ impl Graph {
     }
 
     pub fn change(&mut self, change: Change) -> u16 {
+        let id = self.change_ids.len() as u16;
         *self.change_ids.entry(change).or_insert_with_key(|change| {
             self.changes.extend(change.bytes.chunks(size_of::<BlockChange>()).map(pod_read_unaligned::<BlockChange>));
-            self.checkpoints.push(change.checkpoint);
-            self.checkpoints.len() as u16 - 1
+            id
         })
     }
 
@@ -310,25 +298,27 @@ impl Graph {
         Edge((root.0 & !0xFF00 | u64::from(left) << 8 | u64::from(change) << 16) + (u64::from(skipped) << 32))
     }
 
-    /// Follows a position through a tree as far as an edge that makes a change or stops. `None` if it has no such bytes.
+    /// Follows an image through a tree as far as an edge that makes a change or stops.
     #[inline(always)]
-    pub fn leaf(&self, root: usize, value: impl Fn(usize) -> Option<u8>) -> Option<Edge> {
+    pub fn leaf(&self, root: usize, image: &Image) -> Edge {
         let mut edge = self.edges[root];
         while edge.goes_on() && edge.change() == 0 {
-            edge = self.edges[edge.slot(value(edge.byte())?)];
+            edge = self.edges[edge.slot(image.bytes()[edge.byte()])];
         }
-        Some(edge)
+        edge
     }
 
     /// Adds a leaf where an image finds none, for all images on which some reads come out alike.
-    pub fn add(&mut self, layout: &Layout, root: usize, image: &Image, mut reads: SmallVec<[Read; 12]>, leaf: Edge) {
+    pub fn add(&mut self, layout: &Layout, root: usize, image: &Image, mut reads: Reads, leaf: Edge) {
         let (mut table, mut slot, mut read) = (root..root + 1, root, None::<Read>);
         loop {
             let (edge, first) = (self.edges[slot], table.start);
             let fits = |slot: usize| read.is_none_or(|read| read.values.has(slot - first));
+            // A read needs no table further down if every value that takes this edge fits it. A new edge is given to just those.
             if edge.is_untraced() || table.clone().all(|slot| self.edges[slot] != edge || fits(slot)) {
                 reads.retain(|other| read.is_none_or(|read| read.byte != other.byte));
             }
+            // Each new table is for a read that the next turn of the loop drops, so the loop ends.
             if edge.is_untraced() {
                 let next = reads.first().map_or(leaf, |read| self.table(layout, Some(read.byte), edge));
                 table.filter(|&slot| fits(slot)).for_each(|slot| {

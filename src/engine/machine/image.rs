@@ -33,7 +33,7 @@ const FULL: u8 = 128;
 pub(in crate::engine) struct Image([u8x16; BYTES / LANES]);
 
 /// The bits of a block that are kept, and the bytes that are then added.
-/// The first block's `CLOSED` half never changes, so that half of its `kept` counts the change's uses.
+/// The first block's `CLOSED` half never changes. In its place are the count of the change's uses, and its [`stamp`].
 pub(super) type BlockChange = [u8x16; 2];
 
 /// How one ruleset's positions lie in an image.
@@ -45,7 +45,6 @@ pub(super) struct Layout {
     closing: Vec<Column>,
     /// For each block that has places, which cells are holes, and which are places.
     seeds: Vec<[Weights; 2]>,
-    holes: usize,
     reads_captured: bool,
 }
 
@@ -80,7 +79,6 @@ impl Layout {
             lasts,
             closing: rules.skipped.iter().map(|&mark| Column::new(rules, rules.register(mark).cells.clone())).collect(),
             seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
-            holes: board.holes(),
             reads_captured: super::expressions(rules).any(|expression| expression.contains(&is_captured)),
         })
     }
@@ -89,22 +87,26 @@ impl Layout {
     fn closed(&self, state: &State) -> u64 {
         self.closing.iter().fold(0, |closed, marks| closed | marks.positive(state) as u64)
     }
-
-    /// What a byte of the image of a position at rest would be, if it fits.
-    #[inline(always)]
-    pub fn byte_of(&self, state: &State, byte: usize) -> Option<u8> {
-        match byte {
-            FIRST_CELL.. => state.cells[byte - FIRST_CELL].try_into().ok(),
-            CLOSED.. => Some(self.closed(state).to_le_bytes()[byte - CLOSED]),
-            _ => state.cells.in_holes(self.holes).try_into().ok(),
-        }
-    }
 }
 
 /// What `CHECKPOINTS` begins at, if a walk may pass so many.
 #[inline(always)]
 pub(super) fn first_checkpoint(leeway: u8) -> u8 {
     FULL + 1 - leeway
+}
+
+/// A number for a stride's checkpoint, if it has one: where the hand is there, and what it holds.
+#[inline(always)]
+pub(super) fn stamp(checkpoint: Option<(Place, i32)>) -> u64 {
+    checkpoint.map_or(1, |(here, hand)| 1 << 63 | u64::from(here.0) << 32 | hand as u64)
+}
+
+/// The stamp of the change that a step within a tree makes, which is none.
+pub(super) const NO_STRIDE: u64 = 0;
+
+#[inline(always)]
+pub(super) fn stamp_of(first_block: &BlockChange) -> u64 {
+    cast_ref::<_, [u64; 4]>(first_block)[3]
 }
 
 /// How often a change has been used since this was last asked.
@@ -133,6 +135,7 @@ impl Image {
     }
 
     /// Takes in a position that may pass this many checkpoints, and says whether bytes can hold all that may come of it.
+    #[inline]
     pub(super) fn pack(&mut self, layout: &Layout, state: &State, leeway: u8) -> bool {
         self.pack_blocks(layout, layout.blocks, state, leeway)
     }
@@ -222,7 +225,14 @@ impl Image {
     }
 
     /// The change that leads from an earlier image to this one, as bytes. `counts` are for `LAP` and the two after it.
-    pub(super) fn since(&self, before: &Self, written: ByteSet, counts: [u8; 3], layout: &Layout) -> Vec<u8> {
+    pub(super) fn since(
+        &self,
+        before: &Self,
+        written: ByteSet,
+        counts: [u8; 3],
+        stamp: u64,
+        layout: &Layout,
+    ) -> Vec<u8> {
         let mut kept = Self([u8x16::MAX; _]);
         written.members().for_each(|byte| kept.bytes_mut()[byte] = 0);
         // The end of a move puts the cursor to rest, which is no write: nothing reads it there.
@@ -233,7 +243,7 @@ impl Image {
         };
         let added = (0..CLOSED).fold(0_i64, |word, byte| word.wrapping_add(gain(byte) << (8 * byte)));
         let first = u64::from_le_bytes(kept.bytes().as_chunks().0[0]) | !0 << (8 * LAP);
-        let mut change = [first, 0, added as u64, 0].map(u64::to_ne_bytes).as_flattened().to_vec();
+        let mut change = [first, 0, added as u64, stamp].map(u64::to_ne_bytes).as_flattened().to_vec();
         for block in 1..layout.blocks {
             let added = self.0[block] - (before.0[block] & kept.0[block]);
             change.extend([kept.0[block].to_array(), added.to_array()].as_flattened());

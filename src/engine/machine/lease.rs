@@ -30,10 +30,11 @@ impl<'r> Lease<'r> {
         self.graph.get_or_insert_with(|| spare_graph(plan, layout))
     }
 
+    /// A full graph is dropped, so that the next interpreter can trace what its own play needs.
     pub fn end(&mut self) {
         if let Some(graph) = self.graph.take().filter(|graph| !graph.is_full()) {
             let mut spare = self.plan.spare_graphs.lock().unwrap_or_else(PoisonError::into_inner);
-            spare.truncate(MOST_SPARE);
+            spare.truncate(MOST_SPARE - 1);
             spare.push(graph);
         }
     }

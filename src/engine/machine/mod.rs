@@ -209,12 +209,13 @@ fn unset<T>(length: usize) -> Vec<OnceLock<T>> {
     std::iter::repeat_with(OnceLock::new).take(length).collect()
 }
 
-/// The conditions and the effects of all rules, moves and options.
+/// The conditions, the places and the effects of all rules, moves and options.
 fn expressions(rules: &Rules) -> impl Iterator<Item = Expression<'_>> {
     let conditions = rules.events.iter().flatten().map(|rule| &rule.condition);
     let guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
     let conditions = conditions.chain(guards.map(|guard| &guard.condition)).map(Expression::Condition);
-    conditions.chain(rules.effect_lists().flat_map(|(_, effects)| effects).map(Expression::Effect))
+    let sources = rules.actions.iter().flat_map(|action| &action.from).map(Expression::Places);
+    conditions.chain(sources).chain(rules.effect_lists().flat_map(|(_, effects)| effects).map(Expression::Effect))
 }
 
 /// About how many phrases there would be if play came to every site.

@@ -69,7 +69,7 @@ impl<'r> Interpreter<'r> {
         let (point, root) = graph.points[id];
         if graph.is_full() {
             return Edge::stop(id);
-        } else if graph.leaf(root, |byte| Some(image.bytes()[byte])).is_some_and(Edge::is_untraced) {
+        } else if graph.leaf(root, image).is_untraced() {
             let Stride { reads, written, change, end, leaves } = self.stride(layout, point, image);
             let (graph, mut after) = (self.graph.get(layout), image.clone());
             let change = graph.change(change);

@@ -1,10 +1,8 @@
 //! Traces a stride: the steps of a turn from one point of the graph to the next.
 
-use smallvec::SmallVec;
-
-use super::graph::{Aim, Change, Point, checkpoint};
-use super::image::{CAPTURED, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, Layout};
-use super::trace::{ByteSet, Read, Trace};
+use super::graph::{Aim, Change, Point};
+use super::image::{CAPTURED, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, Layout, stamp};
+use super::trace::{ByteSet, Reads, Trace};
 use crate::engine::tally::Tally;
 use crate::engine::turn::{Halt, Step, TurnRun};
 use crate::engine::{
@@ -16,7 +14,7 @@ use crate::limits;
 const USUAL_READS: usize = 3;
 
 pub(super) struct Stride {
-    pub reads: SmallVec<[Read; 12]>,
+    pub reads: Reads,
     pub written: ByteSet,
     pub change: Change,
     pub end: Point,
@@ -48,10 +46,8 @@ impl<'r> Interpreter<'r> {
         let counts = [tally.laps, tally.captures, trace.checkpoints.len() as u64].map(|count| count as u8);
         let firings = (0..).zip(tally.firings).flat_map(|(origin, times)| std::iter::repeat_n(origin, times as usize));
         let change = Change {
-            bytes: after.since(image, trace.written, counts, layout),
-            is_leaf: true,
+            bytes: after.since(image, trace.written, counts, stamp(trace.checkpoints.first().copied()), layout),
             firings: firings.collect(),
-            checkpoint: trace.checkpoints.first().copied().map_or(0, checkpoint),
         };
         self.spare_states.push(state);
         Stride { reads, written: trace.written, change, end, leaves }
@@ -65,7 +61,8 @@ impl<'r> Interpreter<'r> {
         (first.is_some() || steps > usize::from(trace.is_given_up)).then_some(first)
     }
 
-    /// Takes up to `most` steps. After the first that reads anything, it is cut at a read beyond `usual`, or after a seed is sown.
+    /// Takes up to `most` steps. The first step that reads anything may read what it needs. Later steps may bring the
+    /// reads up to `usual`, until a seed is sown; after that, any new read cuts the stride.
     fn trace_steps(
         &mut self,
         layout: &'r Layout,
@@ -89,16 +86,8 @@ impl<'r> Interpreter<'r> {
                 this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
             {
                 let reads = trace.reads.len();
-                trace.room = (
-                    if reads == 0 {
-                        usize::MAX
-                    } else if has_sown {
-                        reads
-                    } else {
-                        usual
-                    },
-                    1,
-                );
+                let room = if has_sown { reads } else { usual };
+                (trace.room_for_reads, trace.room_for_checkpoints) = (if reads == 0 { usize::MAX } else { room }, 1);
                 has_sown |= matches!(point.step, Step::Advance) && reads > 0;
                 let step = this.trace_step(point.step, &mut state, &mut run);
                 if this.tally.captures >= HIGHEST_START.into() || (point.aim == Aim::Skim && !this.has_only_relayed()) {
@@ -155,7 +144,7 @@ impl<'r> Interpreter<'r> {
         match step {
             Step::Begin(chosen) if self.trace_start(chosen, state) => self.begin(state, chosen, &mut Silent),
             Step::Lap => {
-                self.trace.iter_mut().for_each(|trace| trace.written.add(LIFTED));
+                self.trace.iter_mut().filter(|_| !run.ends_with_lap()).for_each(|trace| trace.written.add(LIFTED));
                 self.start_lap(state, run, &mut Silent)
             }
             Step::Advance if state.cursor.hand == 0 => Step::Landed,

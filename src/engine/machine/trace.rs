@@ -9,7 +9,7 @@ use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, 
 use super::program::places_in;
 use crate::engine::{Interpreter, Place, State};
 
-/// A trace is given up if it reads more bytes than this, or needs the very value of more than `MOST_COUNTS`.
+/// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
 /// The graph would otherwise grow too large to be of use.
 const MOST_READS: usize = 12;
 const MOST_COUNTS: usize = 3;
@@ -58,6 +58,8 @@ pub(super) struct Read {
     pub values: ByteSet,
 }
 
+pub(super) type Reads = SmallVec<[Read; MOST_READS]>;
+
 impl Read {
     pub fn is_exact(&self, layout: &Layout) -> bool {
         self.values.len() == 1 && !self.values.has(layout.lasts[usize::from(self.byte)].into())
@@ -69,14 +71,15 @@ pub(in crate::engine) struct Trace<'r> {
     before: Image,
     /// The bytes that no longer depend on what they held.
     pub(super) written: ByteSet,
-    pub(super) reads: SmallVec<[Read; MOST_READS]>,
+    pub(super) reads: Reads,
     counts: usize,
     /// Where the hand was at each, and what it held.
     pub(super) checkpoints: SmallVec<[(Place, i32); 8]>,
     /// Once it is, it notes nothing more, so its reads are just those that led to that.
     pub(super) is_given_up: bool,
-    /// It is given up at a read or a checkpoint beyond so many, and then says that it was cut.
-    pub(super) room: (usize, usize),
+    pub(super) room_for_reads: usize,
+    pub(super) room_for_checkpoints: usize,
+    /// It was given up only for want of room, so another stride can go on from there.
     pub(super) is_cut: bool,
     /// A look ahead asks only whether the first lap captures, and that lap has come to its last seed.
     pub(super) seeks_capture: bool,
@@ -95,7 +98,8 @@ impl<'r> Trace<'r> {
             counts: 0,
             checkpoints,
             is_given_up: false,
-            room: (usize::MAX, FURTHEST_LOOK),
+            room_for_reads: usize::MAX,
+            room_for_checkpoints: FURTHEST_LOOK,
             is_cut: false,
             seeks_capture: false,
             has_landed: false,
@@ -118,6 +122,7 @@ impl<'r> Trace<'r> {
         let (before, last) = (usize::from(self.before.bytes()[byte]), usize::from(self.layout.lasts[byte]));
         let (gain, answer) = (now - before as i32, test(now));
         let agrees = |value: usize| test(value as i32 + gain) == answer;
+        // `last` stands for all the values from it to 255, so it counts only if they all agree. An image has no others.
         let mut values = ByteSet::below(last, agrees);
         if (before >= last || values.len() as usize == last) && (last..BYTES).all(agrees) {
             values.add(last);
@@ -142,7 +147,7 @@ impl<'r> Trace<'r> {
     }
 
     fn narrow(&mut self, byte: usize, values: ByteSet) {
-        let is_full = self.reads.len() >= self.room.0;
+        let is_full = self.reads.len() >= self.room_for_reads;
         match self.reads.iter_mut().find(|read| usize::from(read.byte) == byte) {
             Some(read) => read.values.0 = std::array::from_fn(|word| read.values.0[word] & values.0[word]),
             None if values.len() > self.layout.lasts[byte].into() => {}
@@ -172,11 +177,11 @@ impl<'r> Trace<'r> {
     }
 
     pub(in crate::engine) fn pass_checkpoint(&mut self, here: Place, hand: i32) {
-        if self.checkpoints.len() < self.room.1 {
+        if self.checkpoints.len() < self.room_for_checkpoints {
             self.checkpoints.push((here, hand));
         } else if !self.is_given_up {
             // A look ahead that goes too far would go as far in the next stride.
-            (self.is_given_up, self.is_cut) = (true, self.room.1 < FURTHEST_LOOK);
+            (self.is_given_up, self.is_cut) = (true, self.room_for_checkpoints < FURTHEST_LOOK);
         }
     }
 

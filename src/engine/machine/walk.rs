@@ -1,8 +1,8 @@
 //! Plays a move by walking the graph, and hands it to the interpreter where the graph stops.
 
 use super::Listed;
-use super::graph::{Aim, Edge, Point, checkpoint};
-use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, Layout, first_checkpoint};
+use super::graph::{Aim, Edge, Point};
+use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, Layout, first_checkpoint, stamp, stamp_of};
 use super::trace::FURTHEST_LOOK;
 use crate::engine::cycle::UNWATCHED;
 use crate::engine::turn::{Step, TurnRun};
@@ -170,24 +170,23 @@ impl<'r> Interpreter<'r> {
         image: &mut Image,
         noted: Option<(Place, i32)>,
     ) -> Edge {
-        let noted = noted.map(checkpoint);
+        let noted = noted.map(|noted| stamp(Some(noted)));
         loop {
             let (graph, weight) = (self.graph.get(layout), self.tally.weight);
             let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
-            let mut change = |edge: Edge, image: &mut Image| {
-                image.change(&mut changes[edge.change() * blocks..][..blocks], weight) >> 63 == 1
-            };
             while edge.goes_on() {
                 let next = edges[edge.slot(image.bytes()[edge.byte()])];
-                if noted.is_some_and(|noted| graph.checkpoints[next.change()] == noted) {
+                if noted.is_some_and(|noted| stamp_of(&changes[next.change() * blocks]) == noted) {
                     break;
                 }
+                let is_full = image.change(&mut changes[edge.change() * blocks..][..blocks], weight) >> 63 == 1;
+                edge = next;
                 // It ends with a whole stride, so that where it ends does not depend on the shape of a tree.
-                if change(std::mem::replace(&mut edge, next), image) && next.change() != 0 {
+                if is_full && next.change() != 0 {
                     break;
                 }
             }
-            change(edge, image);
+            image.change(&mut changes[edge.change() * blocks..][..blocks], weight);
             if !edge.is_untraced() {
                 return edge;
             }

@@ -3,7 +3,7 @@
 //! This does not use `graph::Search`, which holds the waiting positions and every edge. A pair of games is too
 //! large to hold, so only the move that first led to each position is kept.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::pair::{Agreement, Pair};
 use super::{Limits, Meter};
@@ -44,7 +44,7 @@ pub fn breadth_first<'r>(
     play: &mut dyn FnMut(&mut Pair<'r>, usize) -> Agreement,
 ) -> Exhausted {
     let mut nodes = vec![Node { parent: 0, chosen: 0, depth: 0 }];
-    let mut seen = HashSet::from([fingerprint(pair)]);
+    let mut seen = FxHashSet::from_iter([fingerprint(pair)]);
     let (mut trail, mut unknown_beyond) = (vec![0], usize::MAX);
     let mut found = Exhausted { witness: None, depth: 0, positions: 1, complete: false };
     let allowed = limits.positions.saturating_mul(WORK_PER_POSITION);

@@ -1,6 +1,6 @@
 //! Chooses moves so that sampled games reach what random play seldom does.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::walker::{Trait, Walker};
 use crate::engine::{Place, Seat};
@@ -37,7 +37,7 @@ const STYLES: [Style; 10] = {
 pub struct Guide {
     /// One for each seat.
     styles: Vec<Style>,
-    seen: HashMap<Trait, u32>,
+    seen: FxHashMap<Trait, u32>,
 }
 
 impl Guide {

@@ -3,7 +3,7 @@
 use super::view::View;
 use super::walker::Walker;
 use crate::Game;
-use crate::engine::Move;
+use crate::engine::{Move, Stage};
 
 /// The interpreter's units of work that a search allows for a move, on average.
 const EFFORT_PER_MOVE: u64 = 300;
@@ -22,11 +22,17 @@ pub enum Agreement {
 pub struct Pair<'r> {
     pub first: Walker<'r>,
     pub second: Walker<'r>,
+    /// Cells and moves mean the same in both, so that equal ones need not be put into words to be compared.
+    is_laid_out_alike: bool,
 }
 
 impl<'r> Pair<'r> {
     pub fn new(first: &'r Game, second: &'r Game) -> Self {
-        Self { first: Walker::new(first), second: Walker::new(second) }
+        let [one, other] = [first, second].map(Game::rules);
+        let is_laid_out_alike = (&one.board, &one.registers, &one.owners)
+            == (&other.board, &other.registers, &other.owners)
+            && one.actions.iter().map(|action| &action.name).eq(other.actions.iter().map(|action| &action.name));
+        Self { first: Walker::new(first), second: Walker::new(second), is_laid_out_alike }
     }
 
     /// As [`Pair::new`], giving up any move that would use much of a search of so many.
@@ -75,6 +81,13 @@ impl<'r> Pair<'r> {
         if self.first.is_undecided() || self.second.is_undecided() {
             return Agreement::Unknown;
         }
+        let (one, other) = (self.first.now(), self.second.now());
+        if self.is_laid_out_alike
+            && one.state.stage == Stage::Move
+            && (&one.state, &one.legal) == (&other.state, &other.legal)
+        {
+            return Agreement::Alike;
+        }
         let view = |walker: &Walker| View::without_moves(walker.rules, &walker.now().state, walker.now().trace.endless);
         let sorted = |walker: &Walker| {
             let mut names = walker.names();
@@ -95,7 +108,8 @@ impl<'r> Pair<'r> {
         let twins = |(one, other): (&Move, &Move)| {
             Move { action: other.action, ..*one } == *other && kind(&self.first, one) == kind(&self.second, other)
         };
-        first.len() == second.len() && first.iter().zip(second).all(twins)
+        (self.is_laid_out_alike && first == second)
+            || (first.len() == second.len() && first.iter().zip(second).all(twins))
     }
 
     pub fn back_to(&mut self, depth: usize) {

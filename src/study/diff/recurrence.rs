@@ -4,7 +4,7 @@
 //! along any play a position has stood as often in one game as in the other. It is then enough to
 //! try each move once for each number of times that its position could have stood before.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::exhaustive::{breadth_first, fingerprint};
 use super::pair::{Agreement, Pair};
@@ -15,7 +15,7 @@ const VISITS: usize = 4;
 
 struct Proof {
     /// Each game's positions, to the other's.
-    twins: [HashMap<u128, u128>; 2],
+    twins: [FxHashMap<u128, u128>; 2],
     /// For each number of earlier visits, whether it has ended the game every time.
     ends: [bool; VISITS],
 }
