@@ -9,7 +9,7 @@ use super::{Granularity, Happening, History, Interpreter, Observer, Playout, Ref
 use crate::notation::position;
 use crate::random::Random;
 use crate::resolve::Chooses;
-use crate::{Ruleset, analysis, generator};
+use crate::{Ruleset, analysis, generator, limits};
 
 /// All that happened but the drops, each with the position at that moment.
 #[derive(Debug, Default, PartialEq)]
@@ -117,7 +117,11 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
     let (trees, mut random, mut played, mut keys) = (Plan::new(rules, false), Random::new(1, 0), 0, HashMap::new());
     let (mut reference, mut machine, mut watched) =
         (Interpreter::with_plan(rules, &trees), Interpreter::new(rules), Interpreter::new(rules));
-    compare_playouts(name, rules, 3, moves as u64 / 8, 200);
+    // Under a lower limit, a look ahead that comes to it leaves the game undecided, and the machine makes some looks
+    // that the reference finds no need for.
+    let mut guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
+    let lap_limit = if guards.any(|guard| guard.looks_ahead) { limits::LAPS.into() } else { 200 };
+    compare_playouts(name, rules, 3, moves as u64 / 8, lap_limit);
     // A move of millions of laps would take all the time, and shows nothing new.
     reference.work_limit = 100_000;
     while played < moves {
