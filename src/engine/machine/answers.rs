@@ -8,8 +8,7 @@ use super::image::{Image, Layout};
 use super::program::{Mask, places_in};
 use super::roots::LANDING_ROW;
 use super::trace::Trace;
-use crate::engine::turn::Step;
-use crate::engine::{Interpreter, Move, Place, Stage, State};
+use crate::engine::{Interpreter, Move, Place, State};
 
 /// Beyond every answer. The question must be worked out each time.
 const UNTRACEABLE: usize = 1 << 20;
@@ -44,8 +43,8 @@ impl<'r> Interpreter<'r> {
 
     #[inline(always)]
     fn pack_at_rest(&self, image: &mut Image, state: &State) -> Option<&'r Layout> {
-        let layout = self.layout(Step::Begin(Move::PASS), state)?;
-        (matches!(state.stage, Stage::Move) && image.pack(layout, state, 1)).then_some(layout)
+        let layout = self.layout_at_rest(state)?;
+        image.pack(layout, state, 1).then_some(layout)
     }
 
     #[inline(always)]

@@ -3,8 +3,7 @@
 use super::image::Image;
 use crate::engine::key::Key;
 use crate::engine::lanes::Bytes;
-use crate::engine::turn::Step;
-use crate::engine::{Interpreter, Move, Rules, Seat, Stage, State};
+use crate::engine::{Interpreter, Move, Rules, Seat, State};
 
 /// A position between moves, of a game that has no more than 16 cells and does not look back at earlier positions.
 #[derive(Clone, Copy)]
@@ -40,8 +39,8 @@ impl Interpreter<'_> {
     #[inline(always)]
     pub fn glimpse(&self, state: &State) -> Option<Glimpse> {
         let (rules, mut image) = (self.rules, Image::BLANK);
-        let layout = self.layout(Step::Begin(Move::PASS), state).filter(|layout| layout.blocks == 2)?;
-        let is_plain = matches!(state.stage, Stage::Move) && !rules.reads_repetitions && !rules.reads_captures_left;
+        let layout = self.layout_at_rest(state).filter(|layout| layout.blocks == 2)?;
+        let is_plain = !rules.reads_repetitions && !rules.reads_captures_left;
         (is_plain && image.pack_blocks(layout, 2, state, self.first_leeway()))
             .then(|| Glimpse::of(&image, state.round, state.mover))
     }

@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use wide::bytemuck::pod_read_unaligned;
 
 use super::image::{BlockChange, Image, Layout, NO_STRIDE, take_uses};
 use super::trace::{ByteSet, Read, Reads};
 use crate::engine::turn::Step;
 use crate::engine::{Cursor, Event, Horizon, Move, Place, Seat, Stage, State};
-use wide::bytemuck::pod_read_unaligned;
 
 /// Nothing more is traced for a graph once it has this many edges, of 8 bytes each, or this many changes.
 const MOST_EDGES: usize = 1 << 22;

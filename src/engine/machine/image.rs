@@ -173,7 +173,8 @@ impl Image {
     /// Makes the image of a position that a move has led to ready for the next move.
     #[inline(always)]
     pub(super) fn rest(&mut self, leeway: u8) {
-        let first = u64::from(self.bytes()[IN_HOLES]) << (8 * IN_HOLES) | u64::from(first_checkpoint(leeway)) << 56;
+        let first = u64::from(self.bytes()[IN_HOLES]) << (8 * IN_HOLES)
+            | u64::from(first_checkpoint(leeway)) << (8 * CHECKPOINTS);
         self.bytes_mut()[..CLOSED].copy_from_slice(&first.to_le_bytes());
     }
 

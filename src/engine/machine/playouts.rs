@@ -1,7 +1,7 @@
 //! Plays many random games at once, a move of each in turn.
 //!
 //! One walk of the graph spends most of its time waiting: for each edge to be fetched, and to learn whether it is the last.
-//! Walks that take turns need not wait for each other, so together they go several times as fast.
+//! Walks that take turns need not wait for each other, so the processor can overlap them.
 
 use std::num::NonZero;
 

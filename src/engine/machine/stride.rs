@@ -114,7 +114,6 @@ impl<'r> Interpreter<'r> {
                 _ => step = self.trace_step(step, state, &mut run),
             }
         }
-        self.gives_up_trace();
         Halt::Endless
     }
 

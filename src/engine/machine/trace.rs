@@ -81,8 +81,9 @@ pub(in crate::engine) struct Trace<'r> {
     pub(super) room_for_checkpoints: usize,
     /// It was given up only for want of room, so another stride can go on from there.
     pub(super) is_cut: bool,
-    /// A look ahead asks only whether the first lap captures, and that lap has come to its last seed.
+    /// A look ahead asks only whether the first lap captures.
     pub(super) seeks_capture: bool,
+    /// That lap has come to its last seed.
     pub(super) has_landed: bool,
 }
 

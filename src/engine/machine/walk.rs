@@ -114,6 +114,12 @@ impl<'r> Interpreter<'r> {
         self.lap_limit.min(UNWATCHED.into()) as u8
     }
 
+    /// The layout, if a move is to be chosen in this position and the graph can follow it.
+    #[inline(always)]
+    pub(super) fn layout_at_rest(&self, state: &State) -> Option<&'r Layout> {
+        self.layout(Step::Begin(Move::PASS), state).filter(|_| matches!(state.stage, Stage::Move))
+    }
+
     /// The layout, if the graph can go on from a step of this position.
     #[inline(always)]
     pub(super) fn layout(&self, step: Step, state: &State) -> Option<&'r Layout> {

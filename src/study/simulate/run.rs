@@ -65,9 +65,10 @@ impl SimulationJob<'_, '_> {
             let mut size = largest.min(BOARDS as u64);
             machine.take_firings();
             while !progress.is_cancelled() {
-                let claim = |first: u64| (first < total).then(|| total.min(first.saturating_add(size)));
+                let end = |first: u64| total.min(first.saturating_add(size));
+                let claim = |first: u64| (first < total).then(|| end(first));
                 let Ok(first) = next.fetch_update(Relaxed, Relaxed, claim) else { break };
-                let indexes = games.start + first..games.start + total.min(first.saturating_add(size));
+                let indexes = games.start + first..games.start + end(first);
                 let Some(played) = worker.play(&mut machine, thinker.as_mut(), indexes.clone()) else {
                     return (worker.finish(), indexes);
                 };
