@@ -16,7 +16,13 @@ impl Random {
     /// A number from 0 up to `bound`, which is not 0. The bias is below `bound` in 2^32.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
+        scale(self.draw(), bound)
+    }
+
+    /// A number for [`scale`], where the bound is not yet known.
+    #[inline]
+    pub fn draw(&mut self) -> u32 {
+        self.0.next_u32()
     }
 
     /// One of `items`, which is not empty.
@@ -24,6 +30,11 @@ impl Random {
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }
+}
+
+#[inline]
+pub fn scale(draw: u32, bound: usize) -> usize {
+    ((u64::from(draw) * bound as u64) >> 32) as usize
 }
 
 /// SplitMix64's output function.

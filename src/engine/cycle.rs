@@ -68,6 +68,11 @@ impl Watch {
         (self.checkpoints, self.laps) = (self.checkpoints + u64::from(checkpoints), self.laps + u64::from(laps));
     }
 
+    /// The reverse of [`Watch::pass`], if it has seen fewer checkpoints than this.
+    pub(super) fn passed(&self, leeway: u8) -> Option<(u8, u8)> {
+        (self.checkpoints < leeway.into()).then_some((self.laps as u8, self.checkpoints as u8))
+    }
+
     #[inline(never)]
     fn look_closer(&mut self, rules: &Rules, site: u32, state: &mut State) -> Option<Period> {
         if self.checkpoints < WARM_UP {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::lanes::{Bytes, LANES, pack};
 use super::{Seat, Stage, State};
 
-const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
+pub(super) const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 
 /// A hash under way. Each step is a bijection, so inputs that differ in one step never meet.
 #[derive(Clone, Copy, Default)]

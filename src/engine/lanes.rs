@@ -19,8 +19,6 @@ pub(super) trait Cells {
     fn probe(&self, first: usize, probe: &Probe) -> u32;
     /// The same for the cells that are above 0.
     fn positive(&self, first: usize) -> u32;
-    /// The sum of the first cells, which are the holes.
-    fn in_holes(&self, holes: usize) -> i32;
     /// The cells themselves if they fit, and otherwise a hash too wide for two to meet by accident.
     fn fingerprint(&self, cells: usize) -> u128;
 
@@ -36,6 +34,13 @@ pub(super) trait Cells {
             }
         }
         mask
+    }
+
+    /// The same for the first 128.
+    #[inline(always)]
+    fn all_occupied(&self, places: usize) -> u128 {
+        let later = (64..places).step_by(LANES).map(|first| u64::from(self.positive(first)) << (first % 64));
+        u128::from(later.fold(0, |mask, more| mask | more)) << 64 | u128::from(self.occupied(places))
     }
 }
 
@@ -56,11 +61,6 @@ impl Cells for [i32] {
     }
 
     #[inline(always)]
-    fn in_holes(&self, holes: usize) -> i32 {
-        self[..holes].iter().sum()
-    }
-
-    #[inline(always)]
     fn fingerprint(&self, _: usize) -> u128 {
         let bytes = <&Block>::try_from(self).ok().and_then(pack);
         bytes.map_or_else(|| Key::default().with_cells(self).done(), u128::from_le_bytes)
@@ -68,7 +68,7 @@ impl Cells for [i32] {
 }
 
 /// Some values, made ready to be looked for among bytes too.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Probe {
     values: Values,
     bits: u8x16,

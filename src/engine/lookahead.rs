@@ -94,7 +94,7 @@ impl Interpreter<'_> {
             .board
             .seats_from(state.mover)
             .skip(1)
-            .any(|seat| self.surely_has_move(seat, &state.cells[..]) || self.has_move(seat, None, state))
+            .any(|seat| self.surely_has_move(seat, state) || self.has_move(seat, None, state))
     }
 
     pub(super) fn push_threatened(&mut self, seat: Seat, state: &State) {

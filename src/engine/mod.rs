@@ -42,7 +42,7 @@ pub use expression::*;
 pub use history::History;
 pub use interpreter::Interpreter;
 pub use kinds::{DropOrder, SeedKind, Sort};
-pub use machine::{BOARDS, Glimpse, Playout, Referee};
+pub use machine::{BOARDS, Glimpse, Lens, Playout, Referee};
 pub use moves::{Move, Refusal};
 pub use observer::{Granularity, Happening, Observer, Silent};
 pub use paths::Path;

@@ -116,21 +116,24 @@ impl<'r> Interpreter<'r> {
                 let heading = action.headings.get(heading);
                 let direction = heading.map_or(blank.direction, |heading| heading.direction);
                 let heading = heading.map(|heading| &heading.guard).filter(|guard| !guard.condition.is_true());
+                if !guarded && heading.is_none() {
+                    let each = u32::from(amounts.0)..u32::from(amounts.1) + 1;
+                    let each = if self.spend(16 * each.len() as i64) { each } else { 0..0 };
+                    moves.extend(each.map(|seeds| Move { place, direction, seeds: seeds as u16, ..blank }));
+                    continue;
+                }
                 for seeds in amounts.0..=amounts.1 {
                     let candidate = Move { place, direction, seeds, ..blank };
                     self.fuel -= 16;
                     if self.fuel < 0 {
                         break;
                     }
-                    if guarded || heading.is_some() {
-                        let scope = self.consider(candidate, state);
-                        let mut guards = heading.into_iter().chain(binding().filter(|guard| guard.reads_move));
-                        if let Some(guard) = guards.find(|guard| !self.passes(guard, state, scope)) {
-                            refuse(candidate, Refusal::Guard(guard.origin));
-                            continue;
-                        }
+                    let scope = self.consider(candidate, state);
+                    let mut guards = heading.into_iter().chain(binding().filter(|guard| guard.reads_move));
+                    match guards.find(|guard| !self.passes(guard, state, scope)) {
+                        Some(guard) => refuse(candidate, Refusal::Guard(guard.origin)),
+                        None => moves.push(candidate),
                     }
-                    moves.push(candidate);
                 }
             }
         }

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::machine::Plan;
-use super::{Granularity, Happening, History, Interpreter, Observer, Playout, Referee, Rules, Silent, State, Verdict};
+use super::{
+    Granularity, Happening, History, Interpreter, Lens, Observer, Playout, Referee, Rules, Silent, State, Verdict,
+};
 use crate::notation::position;
 use crate::random::Random;
 use crate::resolve::Chooses;
@@ -161,10 +163,18 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
             own_history.truncate(length);
             watched.play_unchecked(&mut own, chosen, &mut own_history, &mut Skimmer);
             assert_eq!(own, state, "{name}: {chosen:?} skimmed in {before:?}");
-            if let Some((seen, moves)) = watched.glimpse(&before).and_then(|it| watched.glimpse_after(&it, chosen)) {
-                let expected = (state.key_without_stores(rules), reference.legal().len());
-                assert_eq!((seen.key_without_stores(rules), moves), expected, "{name}: {chosen:?} seen in {before:?}");
-                assert!(seen.cells().iter().map(|&cell| i32::from(cell)).eq(state.cells.iter().copied()), "{name}");
+            let lens = &mut Lens::default();
+            if let Some(seen) = watched.glimpse(&before, lens).and_then(|it| watched.glimpse_after(&it, chosen, lens)) {
+                let mut moves = Vec::new();
+                watched.list_glimpsed(&seen, &mut moves);
+                watched.fill_in(&seen, &mut own);
+                let expected = (&state, state.key_without_stores(rules), reference.legal());
+                assert_eq!(
+                    (&own, seen.key_without_stores(rules), &moves[..]),
+                    expected,
+                    "{name}: {chosen:?} in {before:?}"
+                );
+                assert_eq!(usize::from(seen.moves), moves.len(), "{name}");
             }
             own.clone_from(&before);
             own_history.truncate(length);

@@ -45,6 +45,10 @@ pub(super) enum Step {
 pub(super) enum Halt {
     /// At a player's decision, the end of the game, or the horizon.
     Reached,
+    /// Before anything is read of the next position.
+    Paused {
+        new_turn: bool,
+    },
     Endless,
     Undecided,
 }
@@ -54,25 +58,27 @@ pub(super) struct TurnRun<'h> {
     history: Option<&'h mut History>,
     pub horizon: Option<Horizon>,
     pub watch: Watch,
+    /// It stops as soon as it comes to the next position.
+    pub pauses: bool,
     /// A lap has come to its last seed.
     landed: bool,
 }
 
 impl<'h> TurnRun<'h> {
     pub fn in_play(history: &'h mut History) -> Self {
-        Self { history: Some(history), horizon: None, watch: Watch::default(), landed: false }
+        Self { history: Some(history), ..Self::aimed(None, false) }
     }
 
     /// A run with no history, which may stop at a horizon.
     pub fn aimed(horizon: Option<Horizon>, landed: bool) -> Self {
-        Self { history: None, horizon, watch: Watch::default(), landed }
+        Self { history: None, horizon, watch: Watch::default(), pauses: false, landed }
     }
 
     /// A run with no history, whose move is undecided if it takes more laps than this.
     pub fn within_laps(laps: u32) -> Self {
         let mut watch = Watch::default();
         watch.laps = (limits::LAPS - laps).into();
-        Self { history: None, horizon: None, watch, landed: false }
+        Self { watch, ..Self::aimed(None, false) }
     }
 
     pub fn laps_left(&self) -> u32 {
@@ -218,7 +224,11 @@ impl<'r> Interpreter<'r> {
                 step = self.next_move(state, observer);
             }
             if let Step::Position { new_turn } = step {
-                step = self.arrive(new_turn, state, run, observer);
+                step = if run.pauses {
+                    Step::Halt(Halt::Paused { new_turn })
+                } else {
+                    self.arrive(new_turn, state, run, observer)
+                };
             }
             match step {
                 Step::Halt(halt) if self.fuel >= 0 => return halt,

@@ -5,7 +5,7 @@
 use super::filters::Filter;
 use super::graph::Edge;
 use super::image::{Image, Layout};
-use super::program::{Mask, places_in};
+use super::program::{places_in, unfold};
 use super::roots::LANDING_ROW;
 use super::trace::Trace;
 use crate::engine::{Interpreter, Move, Place, State};
@@ -16,17 +16,22 @@ const UNTRACEABLE: usize = 1 << 20;
 impl<'r> Interpreter<'r> {
     /// Those of some places from which a move passes a guard. `None` if the graph cannot serve.
     #[inline(never)]
-    pub(super) fn passing_by_graph(&mut self, filter: &Filter, mut mask: Mask, state: &State) -> Option<Mask> {
+    pub(super) fn passing_by_graph(&mut self, filter: &Filter, mut mask: u64, state: &State) -> Option<u64> {
         let mut image = Image::BLANK;
         let layout = self.pack_at_rest(&mut image, state)?;
-        // A filter stays where it is for as long as its plan does, so its address serves as its name.
-        let key = std::ptr::from_ref(filter).addr() + usize::from(self.listing);
-        let row = self.graph.get(layout).row(key, self.places);
-        for place in places_in(mask) {
+        let row = self.row_of_answers(layout, filter);
+        for place in places_in(unfold(mask, filter.from)) {
             let fails = |this: &mut Self| usize::from(!this.check(&filter.test, state, place));
-            mask ^= (self.answer(layout, row + place.index(), &image, fails) as Mask) << place.0;
+            mask ^= (self.answer(layout, row + place.index(), &image, fails) as u64) << (place.0 % 64);
         }
         Some(mask)
+    }
+
+    /// Where a guard's roots begin. There is one for each place, whose answer is 1 if the move fails.
+    #[inline(always)]
+    pub(super) fn row_of_answers(&mut self, layout: &Layout, filter: &Filter) -> usize {
+        let (key, places) = ((std::ptr::from_ref(filter).addr(), self.listing.into()), self.places);
+        self.graph.get(layout).row(key, || places)
     }
 
     /// Where a move's first lap would end.

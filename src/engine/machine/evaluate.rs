@@ -2,22 +2,15 @@
 
 use super::column::Column;
 use super::image::{CAPTURED, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
-use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, places_in};
+use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, fold, places_in, unfold};
 use super::trace::FURTHEST_LOOK;
 use crate::engine::interpreter::Scope;
-use crate::engine::lanes::{Cells, LANES};
+use crate::engine::lanes::Cells;
 use crate::engine::turn::Halt;
 use crate::engine::{BuiltinNumber, Interpreter, Lift, Move, Number, Place, Seat, State};
 
 /// A trace does not follow a test of more places than this.
 const MOST_TRACED: u32 = 6;
-
-/// The places with seeds. The bits beyond the board mean nothing.
-#[inline(always)]
-pub(super) fn occupied(state: &State, places: usize) -> Mask {
-    let later = (64..places).step_by(LANES).map(|first| Mask::from(state.cells.positive(first)) << first);
-    later.fold(state.cells.occupied(places).into(), |mask, more| mask | more)
-}
 
 impl Interpreter<'_> {
     #[inline(always)]
@@ -146,14 +139,14 @@ impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn has_seeds(&mut self, mask: Mask, state: &State) -> bool {
         match &self.trace {
-            None => occupied(state, self.places) & mask != 0,
+            None => state.cells.all_occupied(self.places) & mask != 0,
             Some(trace) if places_in(mask).any(|place| trace.has_gained(place, state)) => true,
             Some(_) => places_in(mask).any(|place| self.cell_is(place.index(), state, |seeds| seeds > 0)),
         }
     }
 
     #[inline(always)]
-    fn any_is(&mut self, wanted: bool, parts: &[Test], state: &State, it: Place) -> bool {
+    pub(super) fn any_is(&mut self, wanted: bool, parts: &[Test], state: &State, it: Place) -> bool {
         for part in parts {
             if self.check(part, state, it) == wanted {
                 return true;
@@ -166,6 +159,7 @@ impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn among(&mut self, test: &Test, mask: Mask, state: &State) -> Mask {
         match test {
+            Test::Constant(false) => 0,
             Test::In(Spot::It, members) => mask & members,
             _ if self.trace.is_some() => self.trace_among(test, mask, state),
             Test::At(Spot::It, cells, values) => mask & cells.scan(state, *values),
@@ -371,7 +365,7 @@ impl Interpreter<'_> {
                 self.among(test, mask, state)
             }
             Set::Tested(mask, both) if self.trace.is_some() => self.among(&both.1, *mask, state),
-            Set::Tested(mask, both) => self.passing(&both.0, *mask, state),
+            Set::Tested(mask, both) => unfold(self.passing(&both.0, fold(*mask), state), *mask),
             Set::Union(parts) => parts.iter().fold(0, |mask, part| mask | self.members(part, state, it)),
             Set::Within(both) => self.members(&both[0], state, it) & self.members(&both[1], state, it),
             Set::Except(both) => self.members(&both[0], state, it) & !self.members(&both[1], state, it),

@@ -1,11 +1,12 @@
 //! Applies a guard to all the places that a move could begin from.
 
-use super::program::{Mask, Spot, Test, bit, places_in};
+use super::program::{Mask, Spot, Test, bit, fold, places_in, unfold};
 use crate::engine::lanes::{Cells, LANES, Probe, QUARTER};
 use crate::engine::{Interpreter, Place, Rules, State};
 
 /// The most windows that a scan has for one test.
-const MOST_WINDOWS: usize = 10;
+const MOST_WINDOWS: usize = 8;
+const TURNS: usize = 4;
 
 /// A guard, or a part of one, with the place that a move begins from as `It`.
 #[derive(Clone, PartialEq)]
@@ -13,44 +14,43 @@ pub(super) struct Filter {
     /// It holds for every move if this passes.
     pub waiver: Test,
     pub test: Test,
-    mask_test: MaskTest,
+    /// Every place that it will be asked about.
+    pub from: Mask,
+    pub mask_test: MaskTest,
     /// Its answers are kept in the graph.
-    is_remembered: bool,
+    pub is_remembered: bool,
 }
 
-/// A test of each of some places as `It`.
+/// A test of each of some places as `It`. Their masks are [folded](fold).
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::engine) enum MaskTest {
-    Fixed(Mask),
+    Fixed(u64),
     Scan(Scan),
     Not(Box<MaskTest>),
     All(Vec<MaskTest>),
-    /// It is left to [`Interpreter::among`].
-    Plain(Test),
+    /// It is left to [`Interpreter::among`]. The mask has all those places.
+    Plain(Test, Mask),
 }
 
-/// Reads a cell for each of the first 64 places at once.
+/// Reads a cell for each of some places at once.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::engine) struct Scan {
     /// The places that pass whatever the cells hold.
-    always: u64,
-    windows: Vec<Window>,
+    pub(super) always: u64,
+    pub(super) windows: Vec<Window>,
 }
 
-/// A block of cells, each of which is read for the place at one distance from it.
-#[derive(Clone, Debug, PartialEq)]
-struct Window {
+/// A block of cells, each of which is read for the place at one of a few distances from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Window {
     probe: Probe,
     first_cell: usize,
-    /// The window before it reads the same cells in the same way.
-    is_like_last: bool,
-    /// How far its bits are turned to stand for places.
-    turn: u32,
-    places: u64,
+    /// How far its bits are turned to stand for some places, and those places. Any spare ones have none.
+    turns: [(u32, u64); TURNS],
 }
 
 impl Filter {
-    /// `from` has every place that it will be asked about. `begins` says that a move begins from those, and no option.
+    /// `begins` says that a move begins from the places, and no option.
     pub fn new(rules: &Rules, test: Test, from: Mask, begins: bool) -> Self {
         let (mut waivers, mut others) = (Vec::new(), Vec::new());
         for part in test.disjuncts() {
@@ -62,7 +62,7 @@ impl Filter {
         }
         let test = Test::any(others);
         let mask_test = MaskTest::new(rules, &test, from);
-        Self { waiver: Test::any(waivers), test, is_remembered: begins && !mask_test.is_swift(), mask_test }
+        Self { waiver: Test::any(waivers), test, from, is_remembered: begins && !mask_test.is_swift(), mask_test }
     }
 
     /// The same as one scan, if it can be, and is never waived.
@@ -73,7 +73,7 @@ impl Filter {
             part => vec![part],
         };
         parts.into_iter().try_fold(Scan { always: 0, windows: Vec::new() }, |all, part| match part.not() {
-            MaskTest::Fixed(places) => Some(Scan { always: all.always | places as u64, ..all }),
+            MaskTest::Fixed(places) => Some(Scan { always: all.always | places, ..all }),
             MaskTest::Scan(it) => {
                 Some(Scan { always: all.always | it.always, windows: [all.windows, it.windows].concat() })
             }
@@ -91,20 +91,20 @@ impl MaskTest {
     pub(super) fn new(rules: &Rules, test: &Test, from: Mask) -> Self {
         let each = |parts: &[Test]| parts.iter().map(|part| Self::new(rules, part, from)).collect::<Vec<_>>();
         match test {
-            Test::In(Spot::It, members) => Self::Fixed(*members),
+            Test::In(Spot::It, members) => Self::Fixed(fold(from & members)),
             Test::In(spot, members) if spot.follows(Place::NONE).is_some() => {
                 let is_in = |place: &Place| spot.follows(*place).is_some_and(|read| bit(read) & members != 0);
-                Self::Fixed(places_in(from).filter(is_in).map(bit).sum())
+                Self::Fixed(fold(places_in(from).filter(is_in).map(bit).sum()))
             }
             Test::Not(inner) => Self::new(rules, inner, from).not(),
             Test::All(parts) => Self::all(each(parts), from),
             Test::Any(parts) => Self::all(each(parts).into_iter().map(Self::not).collect(), from).not(),
-            _ => Scan::new(rules, test, from).map_or_else(|| Self::Plain(test.clone()), Self::Scan),
+            _ => Scan::new(rules, test, from).map_or_else(|| Self::Plain(test.clone(), from), Self::Scan),
         }
     }
 
     fn all(mut parts: Vec<Self>, from: Mask) -> Self {
-        parts.retain(|part| !matches!(part, Self::Fixed(members) if from & !members == 0));
+        parts.retain(|part| !matches!(part, Self::Fixed(members) if fold(from) & !members == 0));
         if parts.len() > 1 { Self::All(parts) } else { parts.pop().unwrap_or(Self::Fixed(!0)) }
     }
 
@@ -112,7 +112,7 @@ impl MaskTest {
         match self {
             Self::Fixed(mask) => Self::Fixed(!mask),
             Self::Scan(Scan { always, windows }) => Self::Scan(Scan {
-                always: !windows.iter().fold(always, |places, window| places | window.places),
+                always: !windows.iter().fold(always, |places, window| places | window.places()),
                 windows: windows.into_iter().map(|it| Window { probe: it.probe.others(), ..it }).collect(),
             }),
             Self::Not(inner) => *inner,
@@ -120,18 +120,12 @@ impl MaskTest {
         }
     }
 
-    /// The scans that a place must all pass, if that is the whole test.
-    pub(super) fn scans(&self) -> Option<Vec<Scan>> {
-        let parts = if let Self::All(parts) = self { parts } else { std::slice::from_ref(self) };
-        parts.iter().map(|part| if let Self::Scan(scan) = part { Some(scan.clone()) } else { None }).collect()
-    }
-
     fn is_swift(&self) -> bool {
         match self {
             Self::Fixed(_) | Self::Scan(_) => true,
             Self::Not(inner) => inner.is_swift(),
             Self::All(parts) => parts.iter().all(Self::is_swift),
-            Self::Plain(test) => test.ignores_it() || matches!(test, Test::At(Spot::It, ..)),
+            Self::Plain(test, _) => test.ignores_it() || matches!(test, Test::At(Spot::It, ..)),
         }
     }
 }
@@ -141,10 +135,10 @@ impl Scan {
         let Test::At(spot, column, values) = test else { return None };
         spot.follows(Place::NONE)?;
         let (mut scan, mut cells) = (Self { always: 0, windows: Vec::new() }, Vec::new());
-        for place in places_in(Some(from).filter(|_| rules.board.places() <= 64)?) {
+        for place in places_in(from) {
             match column.cell(spot.follows(place)?) {
                 Some(cell) => cells.push((cell, place)),
-                None => scan.always |= u64::from(values.contains(0)) << place.0,
+                None => scan.always |= u64::from(values.contains(0)) << (place.0 % 64),
             }
         }
         cells.sort_unstable();
@@ -159,17 +153,13 @@ impl Scan {
             (block, rest) = rest.split_at(rest.partition_point(|it| it.0 < first_cell + LANES));
             for &(cell, place) in block {
                 let turn = (place.index() + 64 - (cell - first_cell)) as u32 % 64;
-                match scan.windows[first..].iter_mut().find(|window| window.turn == turn) {
-                    Some(window) => window.places |= 1 << place.0,
+                let mut turns = scan.windows[first..].iter_mut().flat_map(|window| &mut window.turns);
+                let places = 1 << (place.0 % 64);
+                match turns.find(|&&mut (other, places)| other == turn || places == 0) {
+                    Some(known) => *known = (turn, known.1 | places),
                     None => {
-                        let is_like_last = scan.windows.len() > first;
-                        scan.windows.push(Window {
-                            probe: probe.clone(),
-                            first_cell,
-                            is_like_last,
-                            turn,
-                            places: 1 << place.0,
-                        });
+                        let turns = std::array::from_fn(|at| (turn, if at == 0 { places } else { 0 }));
+                        scan.windows.push(Window { probe, first_cell, turns });
                     }
                 }
             }
@@ -179,41 +169,59 @@ impl Scan {
 
     #[inline(always)]
     pub(super) fn read(&self, cells: &(impl Cells + ?Sized)) -> u64 {
-        let (mut found, mut lanes) = (self.always, 0);
-        for Window { probe, first_cell, is_like_last, turn, places } in &self.windows {
-            if !is_like_last {
-                lanes = u64::from(cells.probe(*first_cell, probe));
-            }
-            found |= lanes.rotate_left(*turn) & places;
-        }
-        found
+        self.windows.iter().fold(self.always, |found, window| found | window.read(cells, window.has_one_turn()))
+    }
+}
+
+impl Window {
+    pub fn places(&self) -> u64 {
+        self.turns.iter().fold(0, |all, (_, places)| all | places)
+    }
+
+    #[inline(always)]
+    pub fn has_one_turn(&self) -> bool {
+        self.turns[1].1 == 0
+    }
+
+    /// Those of its places that pass.
+    #[inline(always)]
+    pub fn read(&self, cells: &(impl Cells + ?Sized), has_one_turn: bool) -> u64 {
+        let (lanes, [first, others @ ..]) = (u64::from(cells.probe(self.first_cell, &self.probe)), &self.turns);
+        let turned = |&(turn, places): &(u32, u64)| lanes.rotate_left(turn) & places;
+        turned(first) | if has_one_turn { 0 } else { others.iter().fold(0, |found, it| found | turned(it)) }
     }
 }
 
 impl Interpreter<'_> {
     /// Those of some places that pass.
     #[inline(always)]
-    pub(super) fn filter(&mut self, filter: &Filter, mask: Mask, state: &State, occupied: Mask) -> Mask {
+    pub(super) fn filter(&mut self, filter: &Filter, mask: u64, state: &State, occupied: Mask) -> u64 {
         if self.check_at_rest(&filter.waiver, state, occupied) {
             return mask;
         }
         if self.trace.is_some() {
-            return self.among(&filter.test, mask, state);
+            return fold(self.among(&filter.test, unfold(mask, filter.from), state));
         }
+        self.passing_guard(filter, mask, state)
+    }
+
+    /// The same for a guard that is not waived.
+    #[inline(always)]
+    pub(super) fn passing_guard(&mut self, filter: &Filter, mask: u64, state: &State) -> u64 {
         let remembered = filter.is_remembered.then(|| self.passing_by_graph(filter, mask, state));
         remembered.flatten().unwrap_or_else(|| self.passing(&filter.mask_test, mask, state))
     }
 
     #[inline(always)]
-    pub(super) fn passing(&mut self, mask_test: &MaskTest, mask: Mask, state: &State) -> Mask {
+    pub(super) fn passing(&mut self, mask_test: &MaskTest, mask: u64, state: &State) -> u64 {
         match mask_test {
-            MaskTest::Scan(scan) => mask & Mask::from(scan.read(&state.cells[..])),
+            MaskTest::Scan(scan) => mask & scan.read(&state.cells[..]),
             _ => self.passing_compound(mask_test, mask, state),
         }
     }
 
     #[inline(never)]
-    fn passing_compound(&mut self, mut mask_test: &MaskTest, mask: Mask, state: &State) -> Mask {
+    fn passing_compound(&mut self, mut mask_test: &MaskTest, mask: u64, state: &State) -> u64 {
         let mut flipped = 0;
         if let MaskTest::Not(inner) = mask_test {
             (mask_test, flipped) = (inner, mask);
@@ -223,7 +231,7 @@ impl Interpreter<'_> {
                 MaskTest::Fixed(members) => mask & members,
                 MaskTest::Scan(_) | MaskTest::Not(_) => self.passing(mask_test, mask, state),
                 MaskTest::All(parts) => parts.iter().fold(mask, |mask, part| self.passing(part, mask, state)),
-                MaskTest::Plain(test) => self.among(test, mask, state),
+                MaskTest::Plain(test, from) => fold(self.among(test, unfold(mask, *from), state)),
             }
     }
 }

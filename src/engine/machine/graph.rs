@@ -44,6 +44,8 @@ pub(super) struct Point {
     pub options: usize,
     pub aim: Aim,
     pub has_landed: bool,
+    /// The image's `CLOSED_RUN`, once that has been looked at. The strides from here on then need no look at any closed hole.
+    pub closed_run: Option<u8>,
 }
 
 impl Point {
@@ -58,6 +60,7 @@ impl Point {
             options: 0,
             aim,
             has_landed: has_landed && aim == Aim::Look(Horizon::Lap),
+            closed_run: None,
         }
     }
 
@@ -172,6 +175,12 @@ impl Edge {
         ((self.0 % CHOOSES) >> 32) as usize
     }
 
+    /// Whether it leads to a table and changes nothing.
+    #[inline(always)]
+    pub fn only_looks(self) -> bool {
+        self.0 & (STOP | 0xFFFF_0000) == 0
+    }
+
     #[inline(always)]
     pub fn change(self) -> usize {
         (self.0 as u32 >> 16) as usize
@@ -196,8 +205,7 @@ pub(super) struct Graph {
     /// The different lists of options that have been offered.
     pub options: Vec<Vec<Move>>,
     point_ids: FxHashMap<Point, usize>,
-    /// For each guard, where its roots begin among the edges.
-    rows: FxHashMap<usize, usize>,
+    rows: FxHashMap<(usize, usize), usize>,
     change_ids: FxHashMap<Change, u16>,
     /// By change, then by block.
     pub changes: Vec<BlockChange>,
@@ -249,12 +257,14 @@ impl Graph {
         Edge(Edge::stop(self.point(point)).0 | flags)
     }
 
-    /// Where the row of roots for some key begins.
+    /// Where a row of so many roots begins. Its key is the address of some part of the plan, which stays where it is,
+    /// and a number.
     #[inline]
-    pub fn row(&mut self, key: usize, roots: usize) -> usize {
+    pub fn row(&mut self, key: (usize, usize), roots: impl FnOnce() -> usize) -> usize {
         *self.rows.entry(key).or_insert_with(|| {
-            self.edges.extend(std::iter::repeat_n(Edge::untraced(0), roots));
-            self.edges.len() - roots
+            let first = self.edges.len();
+            self.edges.resize(first + roots(), Edge::untraced(0));
+            first
         })
     }
 
@@ -302,7 +312,7 @@ impl Graph {
     #[inline(always)]
     pub fn leaf(&self, root: usize, image: &Image) -> Edge {
         let mut edge = self.edges[root];
-        while edge.goes_on() && edge.change() == 0 {
+        while edge.only_looks() {
             edge = self.edges[edge.slot(image.bytes()[edge.byte()])];
         }
         edge

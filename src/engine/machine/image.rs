@@ -4,6 +4,7 @@ use wide::bytemuck::{cast_mut, cast_ref};
 use wide::u8x16;
 
 use super::column::Column;
+use super::program::Amount;
 use super::trace::ByteSet;
 use crate::engine::key::Key;
 use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum, Weights};
@@ -23,6 +24,10 @@ pub(super) const CAPTURED: usize = 6;
 pub(super) const CHECKPOINTS: usize = 7;
 /// A bit for each of 64 holes that is closed, so that one test serves eight holes.
 pub(super) const CLOSED: usize = 8;
+/// On a small board, a number for the closed holes if they lie together or there are none, and otherwise 0.
+pub(super) const CLOSED_RUN: usize = 15;
+/// The most holes whose runs a byte can number.
+const SMALL_BOARD: usize = 21;
 pub(super) const FIRST_CELL: usize = LANES;
 /// `LAP` and `CAPTURED` begin no higher than this, which leaves them room to count.
 pub(super) const HIGHEST_START: u8 = 64;
@@ -39,10 +44,13 @@ pub(super) type BlockChange = [u8x16; 2];
 /// How one ruleset's positions lie in an image.
 pub(super) struct Layout {
     pub blocks: usize,
+    pub holes: usize,
     /// For each byte, the value that also stands for all greater ones in a test.
     pub lasts: [u8; BYTES],
     /// The marks that take a hole off the track.
     closing: Vec<Column>,
+    /// It has a use for `CLOSED_RUN`.
+    pub numbers_runs: bool,
     /// For each block that has places, which cells are holes, and which are places.
     seeds: Vec<[Weights; 2]>,
     reads_captured: bool,
@@ -57,6 +65,10 @@ impl Layout {
         }
         let (mut lasts, total) = ([HIGHEST_START; BYTES], rules.total_seeds().min(254) as u8 + 1);
         lasts[CLOSED..FIRST_CELL].fill(u8::MAX);
+        let numbers_runs = !rules.skipped.is_empty() && board.holes() <= SMALL_BOARD;
+        if numbers_runs {
+            lasts[CLOSED_RUN] = number_of_run(1 << (board.holes() - 1));
+        }
         lasts[..LIFTED].fill(board.places() as u8 + 1);
         lasts[IN_HOLES] = total;
         let cells = &mut lasts[FIRST_CELL..];
@@ -76,7 +88,9 @@ impl Layout {
         let seeds = |first| [board.holes(), board.places()].map(|end| below(end, first));
         Some(Self {
             blocks,
+            holes: board.holes(),
             lasts,
+            numbers_runs,
             closing: rules.skipped.iter().map(|&mark| Column::new(rules, rules.register(mark).cells.clone())).collect(),
             seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
             reads_captured: super::expressions(rules).any(|expression| expression.contains(&is_captured)),
@@ -85,7 +99,22 @@ impl Layout {
 
     #[inline(always)]
     fn closed(&self, state: &State) -> u64 {
-        self.closing.iter().fold(0, |closed, marks| closed | marks.positive(state) as u64)
+        let closed = self.closing.iter().fold(0, |closed, marks| closed | marks.positive(state) as u64);
+        if self.numbers_runs {
+            closed | u64::from(number_of_run(closed)) << (8 * (CLOSED_RUN - CLOSED))
+        } else {
+            closed
+        }
+    }
+}
+
+#[inline(always)]
+fn number_of_run(holes: u64) -> u8 {
+    let (first, end) = (holes.trailing_zeros(), u64::BITS - holes.leading_zeros());
+    match holes {
+        0 => 1,
+        _ if holes == (1 << end) - (1 << first) => (2 + end * (end - 1) / 2 + first) as u8,
+        _ => 0,
     }
 }
 
@@ -116,13 +145,6 @@ pub(super) fn take_uses(first_block: &mut BlockChange) -> u64 {
 
 impl Image {
     pub(super) const BLANK: Self = Self([u8x16::ZERO; _]);
-
-    #[inline(always)]
-    pub(super) fn starting_with(bytes: &[u8]) -> Self {
-        let mut image = Self::BLANK;
-        image.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-        image
-    }
 
     #[inline(always)]
     pub(super) fn bytes(&self) -> &[u8; BYTES] {
@@ -173,19 +195,54 @@ impl Image {
     /// Makes the image of a position that a move has led to ready for the next move.
     #[inline(always)]
     pub(super) fn rest(&mut self, leeway: u8) {
-        let first = u64::from(self.bytes()[IN_HOLES]) << (8 * IN_HOLES)
-            | u64::from(first_checkpoint(leeway)) << (8 * CHECKPOINTS);
+        self.rest_with(None, self.bytes()[IN_HOLES], leeway);
+    }
+
+    /// The same, given the seeds in the holes and perhaps the only block of cells.
+    #[inline(always)]
+    pub(super) fn rest_with(&mut self, cells: Option<Bytes>, in_holes: u8, leeway: u8) {
+        let first = u64::from(in_holes) << (8 * IN_HOLES) | u64::from(first_checkpoint(leeway)) << (8 * CHECKPOINTS);
         self.bytes_mut()[..CLOSED].copy_from_slice(&first.to_le_bytes());
+        if let Some(cells) = cells {
+            self.0[1] = u8x16::from_array(cells);
+        }
+    }
+
+    /// Makes an image that has just been packed at rest that of a walk with so many laps and checkpoints.
+    pub(super) fn pass(&mut self, laps: u8, checkpoints: u8) {
+        self.bytes_mut()[LAP] += laps;
+        self.bytes_mut()[CHECKPOINTS] += checkpoints;
     }
 
     /// Makes it ready for an option of the choice that it has come to, if its counts are still exact.
     pub(super) fn rest_at_choice(&mut self, leeway: u8) -> bool {
         let bytes = self.bytes_mut();
-        let is_exact = bytes[LAP].max(bytes[CAPTURED]) <= HIGHEST_START;
+        let is_exact = bytes[LAP].max(bytes[CAPTURED]) <= HIGHEST_START && bytes[CHECKPOINTS] < FULL;
         if is_exact {
             (bytes[FIRST_LAP], bytes[CHECKPOINTS]) = (bytes[LAP], first_checkpoint(leeway));
         }
         is_exact
+    }
+
+    /// An amount that is made of cells alone. `None` for any other, whatever the cells hold.
+    #[inline(always)]
+    pub(super) fn measure(&self, amount: &Amount, layout: &Layout) -> Option<i32> {
+        match amount {
+            Amount::Cell(cell) => Some(self.value(*cell)),
+            Amount::Sum(cells) if *cells == (0..layout.holes) => Some(self.bytes()[IN_HOLES].into()),
+            Amount::Sum(cells) => Some(cells.clone().map(|cell| self.value(cell)).sum()),
+            _ => self.measure_compound(amount, layout),
+        }
+    }
+
+    fn measure_compound(&self, amount: &Amount, layout: &Layout) -> Option<i32> {
+        match amount {
+            Amount::Constant(value) => Some(*value),
+            Amount::Arithmetic(operator, both) => {
+                Some(operator.apply(self.measure(&both[0], layout)?, self.measure(&both[1], layout)?))
+            }
+            _ => None,
+        }
     }
 
     /// Those that the walk has sown.
@@ -273,11 +330,6 @@ impl Cells for Image {
     #[inline(always)]
     fn positive(&self, first: usize) -> u32 {
         lanes::positive_bytes(self.block(first))
-    }
-
-    #[inline(always)]
-    fn in_holes(&self, _: usize) -> i32 {
-        self.bytes()[IN_HOLES].into()
     }
 
     #[inline(always)]

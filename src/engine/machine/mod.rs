@@ -11,6 +11,7 @@
 //! and hand a move over at any step of the turn.
 
 mod answers;
+mod choosing;
 mod column;
 mod conditions;
 mod effects;
@@ -21,14 +22,18 @@ mod graph;
 mod image;
 mod lease;
 mod listing;
+mod menu;
 mod operands;
+mod picks;
 mod playouts;
 mod program;
 mod quick_listing;
 mod roots;
 mod sowing;
 mod specialiser;
+mod stretch;
 mod stride;
+mod survey;
 mod trace;
 mod walk;
 
@@ -37,12 +42,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 pub(super) use effects::Operation;
-pub use glimpse::Glimpse;
+pub use glimpse::{Glimpse, Lens};
 pub(super) use graph::Aim;
 use image::Layout;
 pub(super) use lease::Lease;
 use lease::SpareGraphs;
-use listing::Menu;
+use menu::Menu;
 pub use playouts::{BOARDS, Playout, Referee};
 use program::{Mask, Split, Test};
 pub(super) use quick_listing::{Listed, QuickListing};
@@ -124,6 +129,8 @@ struct Way {
     sites: Vec<OnceLock<Box<Site>>>,
     /// By place.
     alerts: OnceLock<Vec<Alerts>>,
+    /// As [`Site::choices`], wherever the hand is.
+    choices: Vec<OnceLock<Menu>>,
 }
 
 /// The rules for one way, with the hand at one place.
@@ -165,6 +172,7 @@ impl Plan {
                     direction,
                     sites: unset(sources),
                     alerts: OnceLock::new(),
+                    choices: unset(rules.actions.len()),
                 }));
             }
         }
@@ -200,8 +208,8 @@ impl Plan {
     }
 
     #[inline(always)]
-    fn way_index(seats: usize, track: TrackId, mover: Seat, direction: Direction) -> usize {
-        (usize::from(track.0) * seats + mover.index()) * 2 + direction as usize
+    fn way(&self, mover: Seat, cursor: &Cursor) -> &Way {
+        &self.ways[(usize::from(cursor.track.0) * self.seats + mover.index()) * 2 + cursor.direction as usize]
     }
 }
 
@@ -246,6 +254,11 @@ impl Way {
         site.events[event as usize].get_or_init(|| self.specialised(rules, site.here, event))
     }
 
+    #[inline(always)]
+    fn moves<'s>(&self, rules: &Rules, site: &'s Site) -> &'s Menu {
+        site.moves.get_or_init(|| Menu::new(|| Specialiser::new(rules, self, site.here), None))
+    }
+
     fn specialised(&self, rules: &Rules, here: Place, event: Event) -> Vec<SiteRule> {
         let specialise = |(index, rule): (u32, &Rule)| {
             let test =
@@ -287,13 +300,19 @@ impl<'r> Interpreter<'r> {
 
     #[inline(always)]
     fn way(&self, state: &State) -> &'r Way {
-        &self.plan.ways[Plan::way_index(self.plan.seats, state.cursor.track, state.mover, state.cursor.direction)]
+        self.plan.way(state.mover, &state.cursor)
     }
 
     #[inline(always)]
     fn site(&self, state: &State) -> (&'r Way, &'r Site) {
         let way = self.way(state);
         (way, way.site(self.rules, state.cursor.here))
+    }
+
+    #[inline(always)]
+    fn site_at_rest(&self, mover: Seat) -> (&'r Way, &'r Site) {
+        let way = self.plan.way(mover, &self.plan.at_rest);
+        (way, way.site(self.rules, self.plan.at_rest.here))
     }
 
     /// The first rule of an event that applies, from this index on.

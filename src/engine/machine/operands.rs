@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::filters::MaskTest;
-use super::program::{Amount, Mask, Set, Split, Spot, Test, bit, places_in};
+use super::program::{Amount, Mask, Set, Split, Spot, Test, bit, can_fold, places_in};
 use super::specialiser::Specialiser;
 use crate::engine::lanes::Values;
 use crate::engine::{
@@ -158,7 +158,10 @@ impl Specialiser<'_> {
     /// The quickest form of a set that will not be combined with another.
     pub fn finished(&self, set: Set) -> Set {
         let Set::Where(inner, test) = &set else { return set };
-        let Set::Fixed(mask) = **inner else { return set };
+        let mask = match **inner {
+            Set::Fixed(mask) if can_fold(mask) => mask,
+            _ => return set,
+        };
         Set::Tested(mask, Box::new((MaskTest::new(self.rules, test, mask), test.clone())))
     }
 

@@ -3,15 +3,13 @@
 //! One walk of the graph spends most of its time waiting: for each edge to be fetched, and to learn whether it is the last.
 //! Walks that take turns need not wait for each other, so the processor can overlap them.
 
-use std::num::NonZero;
-
-use super::graph::{Aim, Edge};
-use super::image::{BlockChange, Image, Layout};
-use super::quick_listing::{PASS_NUMBER, QuickListing};
+use super::choosing::Chooser;
+use super::graph::{Aim, Edge, Point};
+use super::image::{BlockChange, HIGHEST_START, Image, Layout};
+use super::program::each;
 use super::walk::Exit;
-use crate::engine::lanes::LANES;
-use crate::engine::turn::Step;
-use crate::engine::{History, Interpreter, Move, Seat, Stage, State};
+use crate::engine::turn::{Halt, Step, TurnRun};
+use crate::engine::{Cursor, History, Interpreter, Move, Seat, Silent, Stage, State};
 use crate::random::Random;
 
 /// How many games are under way at once.
@@ -57,77 +55,92 @@ pub trait Referee {
 
 /// While a move is under way only the image is up to date, and `state` is some earlier position at rest.
 #[repr(C, align(64))]
-struct Board {
-    game: Playout,
-    edge: Edge,
-    /// The places that the next moves begin from.
-    places: u64,
-    image: Image,
-    state: State,
-    /// Boxed to keep a board at an odd number of cache lines, so that the boards do not crowd each other out.
-    history: Box<History>,
+pub(super) struct Board {
+    pub game: Playout,
+    pub edge: Edge,
+    pub index: u8,
+    pub image: Image,
+    pub state: State,
+    pub history: History,
 }
+
+/// By mover, and by whether it begins a turn: the edge that stops at the next position.
+type Arrivals = [[Option<Edge>; 2]; 8];
 
 struct Playouts<'a> {
     start: &'a State,
     first_moves: Vec<Move>,
     history: &'a History,
     boards: Box<[Board; BOARDS]>,
-    /// By mover, then by a usual move's number: the edge that begins it.
-    roots: Box<[[Edge; 256]; 8]>,
+    arrivals: Arrivals,
 }
 
 impl<'r> Interpreter<'r> {
     /// Plays all the referee's games from one position. `None` if it is cancelled first.
     pub fn play_out(&mut self, start: &State, history: &History, referee: &mut dyn Referee) -> Option<()> {
         let (image, edge) = (Image::BLANK, Edge::stop(0));
-        let board = |_| {
+        let board = |index| {
             let game = Playout::new(0, Random::new(0, 0));
             Board {
                 image: image.clone(),
                 edge,
-                places: 0,
+                index: index as u8,
                 game,
                 state: start.clone(),
-                history: Box::new(history.clone()),
+                history: History::default(),
             }
         };
         let boards = Box::new(std::array::from_fn(board));
-        let (first_moves, roots) = (self.list(start).to_vec(), Box::new([[Edge::untraced(0); _]; _]));
-        let (mut playouts, mut playing) = (Playouts { start, first_moves, history, boards, roots }, 0);
+        let first_moves = self.list(start).to_vec();
+        let (mut playouts, mut playing) =
+            (Playouts { start, first_moves, history, boards, arrivals: Arrivals::default() }, 0);
         for index in 0..BOARDS {
             let Some(game) = referee.next_game() else { break };
             playouts.boards[index].game = game;
+            playouts.boards[index].history.reset_to(history, start.round);
             self.legal.clone_from(&playouts.first_moves);
             playing |= u64::from(playouts.choose_with_care(index, false, self, referee)?) << index;
         }
-        let mut sowing = 0;
-        while let Some(layout) = self.plan.layout.as_ref().filter(|_| playing != 0) {
+        let Some(layout) = &self.plan.layout else { return Some(()) };
+        let (mut chooser, mut stops) = (Chooser::new(layout, start), Stops::default());
+        while playing != 0 {
             (!referee.is_cancelled()).then_some(())?;
-            let stopped = playing ^ playouts.sow(playing, sowing, layout, self);
-            sowing = playing ^ stopped;
-            for index in each(stopped ^ playouts.choose_usual_moves(stopped, layout, self)) {
-                let Board { image, edge, game, state, history, .. } = &mut playouts.boards[index];
-                let is_packed = self.count_laps(game, |this| {
-                    let edge = if edge.is_untraced() {
-                        this.follow_edges(layout, layout.blocks, *edge, image, None)
-                    } else {
-                        *edge
-                    };
-                    image.unpack_blocks(layout.blocks, state);
-                    this.play_from(layout, edge, image, state, history)
-                });
-                playing ^= u64::from(!playouts.choose_with_care(index, is_packed, self, referee)?) << index;
+            playouts.sow(playing, &mut stops, layout, self);
+            let (others, boards) = (std::mem::take(&mut stops.others), &mut *playouts.boards);
+            let mut left = if others == 0 { 0 } else { others ^ chooser.choose_options(others, boards, self) };
+            // Only one seat moves, so the games fall into step and each pass over its boards serves more of them.
+            let waiting = self.rules.board.all_seats().zip(&mut stops.at_rest).filter(|(_, among)| **among != 0);
+            if let Some((mover, among)) = waiting.max_by_key(|(_, among)| among.count_ones()) {
+                left |= *among ^ chooser.choose_moves(*among, mover, boards, self);
+                *among = 0;
+            }
+            for index in each(left) {
+                match playouts.boards[index].finish_move(layout, &mut playouts.arrivals, self) {
+                    Next::Waits(mover) => stops.at_rest[mover.index()] |= 1 << index,
+                    Next::Listed { is_packed } => {
+                        playing ^= u64::from(!playouts.choose_with_care(index, is_packed, self, referee)?) << index
+                    }
+                }
             }
         }
         Some(())
     }
 
-    /// Whether it is plain to see that a seat with no usual move passes.
-    #[inline(never)]
-    fn must_pass(&self, listing: &QuickListing, mover: Seat, image: &Image) -> bool {
-        listing.passes.is_some()
-            && self.rules.board.all_seats().any(|seat| seat != mover && self.surely_has_move(seat, image))
+    /// The edge that begins a move or an option, if the graph can follow it.
+    #[inline(always)]
+    fn enter_graph(&mut self, chosen: Move, state: &State, image: &mut Image, is_packed: bool) -> Option<Edge> {
+        let (leeway, step, Cursor { lap, captured, .. }) = (self.first_leeway(), Step::Begin(chosen), state.cursor);
+        if let Stage::Choice { chooser, .. } = state.stage {
+            let is_exact = u16::from(lap).max(captured) <= HIGHEST_START.into();
+            let layout = self.layout(Step::Lap, state).filter(|_| is_exact && chooser == state.mover)?;
+            return image
+                .pack(layout, state, leeway)
+                .then(|| self.root(layout, Point::new(step, state, Aim::Play, false), image));
+        }
+        let layout = self.layout(step, state)?;
+        image.rest(leeway);
+        (is_packed || image.pack(layout, state, leeway))
+            .then(|| self.move_root(layout, chosen, Aim::Play, state.mover, image))
     }
 
     #[inline(always)]
@@ -140,22 +153,63 @@ impl<'r> Interpreter<'r> {
     }
 }
 
+enum Next {
+    /// The board is as a walk leaves it at the next position, for this mover.
+    Waits(Seat),
+    /// The interpreter has listed its moves. If `is_packed`, the image is up to date.
+    Listed { is_packed: bool },
+}
+
 impl Board {
-    /// Begins an option of the choice that it has come to, and says whether it could.
-    #[inline(never)]
-    fn choose_option<'r>(&mut self, layout: &'r Layout, machine: &mut Interpreter<'r>) -> bool {
-        let (Self { game, edge, image, .. }, graph) = (self, machine.graph.get(layout));
-        let options = graph.options[graph.points[edge.stopped_at()].0.options].len();
-        let (mut random, laps) = (game.random.clone(), image.laps());
-        let choice = random.below(options);
-        let root = machine.option_root(layout, edge.stopped_at(), choice, image);
-        let begins = root.goes_on() && image.rest_at_choice(machine.first_leeway());
-        if begins {
-            game.note_move(choice, options);
-            (game.random, game.laps, *edge) = (random, game.laps + u64::from(laps), root);
+    /// Takes a move on from where its walk has stopped.
+    #[inline(always)]
+    fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
+        let (Self { image, edge, game, state, history, .. }, leeway) = (self, machine.first_leeway());
+        if edge.is_untraced() {
+            *edge = machine.follow_edges(layout, layout.blocks, *edge, image, None).made();
+            if let (true, mover) = edge.arrival() {
+                return Next::Waits(mover);
+            }
         }
-        begins
+        image.unpack_blocks(layout.blocks, state);
+        if edge.arrival().0 {
+            return Next::Listed {
+                is_packed: machine.count_laps(game, |it| it.play_from(layout, *edge, image, state, history)),
+            };
+        }
+        let waits = machine.count_laps(game, |machine| {
+            let (exit, run) =
+                (machine.leave_graph(layout, *edge, image, leeway, state), &mut TurnRun::in_play(history));
+            run.watch.pass(exit.laps, exit.checkpoints);
+            run.pauses = !machine.rules.reads_captures_left;
+            let Halt::Paused { new_turn } = machine.run(state, exit.step, run, &mut Silent) else { return false };
+            let (step, is_at_rest) = (Step::Position { new_turn }, machine.layout_at_rest(state).is_some());
+            let Some((laps, checkpoints)) =
+                run.watch.passed(leeway).filter(|_| is_at_rest && image.pack(layout, state, leeway))
+            else {
+                run.pauses = false;
+                machine.run(state, step, run, &mut Silent);
+                return false;
+            };
+            image.pass(laps, checkpoints);
+            machine.tally.laps -= u64::from(laps);
+            let stop = || machine.graph.get(layout).stop(Point::new(step, state, Aim::Play, false), &[]);
+            *edge = *arrivals[state.mover.index()][usize::from(new_turn)].get_or_insert_with(stop);
+            true
+        });
+        history.forget_earlier_rounds(state.round);
+        if waits { Next::Waits(state.mover) } else { Next::Listed { is_packed: false } }
     }
+}
+
+/// Where the boards' walks have stopped. Any other board that is playing is at the root of a move.
+#[derive(Default)]
+struct Stops {
+    /// By mover, those that have come to the next position.
+    at_rest: [u64; 8],
+    others: u64,
+    /// Those that wait for more walks to take turns with. Each has a change to make.
+    sowing: u64,
 }
 
 impl Playouts<'_> {
@@ -176,25 +230,16 @@ impl Playouts<'_> {
                 let Some(next) = referee.next_game() else { return Some(false) };
                 (*game, is_packed) = (next, false);
                 state.clone_from(self.start);
-                history.reset_to(self.history);
+                history.reset_to(self.history, state.round);
                 machine.legal.clone_from(&self.first_moves);
                 continue;
             }
-            history.forget_earlier_rounds();
+            history.forget_earlier_rounds(state.round);
             let choice = game.random.below(options);
             game.note_move(choice, options);
-            let (chosen, leeway) = (machine.legal[choice], machine.first_leeway());
-            image.rest(leeway);
-            if let Some(layout) = machine.layout(Step::Begin(chosen), state)
-                && (is_packed || image.pack(layout, state, leeway))
-                && let root = machine.move_root(layout, chosen, Aim::Play, state.mover, image)
-                && root.goes_on()
-            {
-                let listing = machine.quick_listings[state.mover.index()];
-                if let Some(number) = listing.and_then(|listing| listing.number_of(chosen)) {
-                    self.roots[state.mover.index()][number] = root;
-                }
-                *edge = root;
+            let chosen = machine.legal[choice];
+            if let Some(root) = machine.enter_graph(chosen, state, image, is_packed).filter(|root| root.goes_on()) {
+                (*edge, state.cursor) = (root, machine.plan.at_rest);
                 return Some(true);
             }
             is_packed = false;
@@ -203,114 +248,23 @@ impl Playouts<'_> {
         None
     }
 
-    /// Begins the next move on those of some boards where the last has ended plainly, and gives those boards.
-    fn choose_usual_moves<'r>(&mut self, stopped: u64, layout: &'r Layout, machine: &mut Interpreter<'r>) -> u64 {
-        let (mut by_mover, mut choosing, mut begun) = ([0; 8], 0, 0);
-        for index in each(stopped) {
-            let Board { edge, game, .. } = &self.boards[index];
-            let ((arrives, mover), goes_on) = (edge.arrival(), game.moves < game.pause);
-            by_mover[mover.index() % 8] |= u64::from(arrives & goes_on) << index;
-            choosing |= u64::from(edge.chooses() & goes_on) << index;
-        }
-        for index in each(choosing) {
-            begun |= u64::from(self.boards[index].choose_option(layout, machine)) << index;
-        }
-        for mover in machine.rules.board.all_seats().filter(|_| !machine.rules.reads_captures_left) {
-            if let Some(listing) = machine.quick_listings[mover.index()] {
-                let calm = self.find_places(by_mover[mover.index()], mover, listing, machine);
-                begun |= self.choose_among_places(calm, mover, listing, machine);
-            }
-        }
-        begun
-    }
-
-    /// Fills in `places` on those of some boards that have only usual moves, and gives those boards.
+    /// Takes the moves on some boards as far as the graph goes, but for the last few.
     #[inline(never)]
-    fn find_places(&mut self, boards: u64, mover: Seat, listing: &QuickListing, machine: &mut Interpreter) -> u64 {
-        let (mut others, places) = (0_u64, machine.places);
-        for index in each(boards) {
-            let board = &mut self.boards[index];
-            match listing.usual_places(&board.image, places) {
-                Some(found) => board.places = found,
-                None => others |= 1 << index,
-            }
-        }
-        for index in each(others).filter(|_| listing.may_read_more()) {
-            let Board { image, state, places, .. } = &mut self.boards[index];
-            image.unpack_blocks(state.cells.len() / LANES + 1, state);
-            (state.mover, state.stage, state.cursor) = (mover, Stage::Move, machine.plan.at_rest);
-            machine.refuel();
-            if let Some(found) = machine.usual_places(listing, state, image) {
-                (*places, others) = (found, others ^ 1 << index);
-            }
-        }
-        boards ^ others
-    }
-
-    /// Gives the boards on which a move has begun.
-    #[inline(never)]
-    fn choose_among_places(
-        &mut self,
-        boards: u64,
-        mover: Seat,
-        listing: &QuickListing,
-        machine: &mut Interpreter,
-    ) -> u64 {
-        let (mut begun, mut numbers, leeway) = (boards, [0; _], machine.first_leeway());
-        let (roots, reads_repetitions) = (&self.roots[mover.index() % 8], machine.rules.reads_repetitions);
-        for index in each(boards) {
-            let Board { image, edge, places, game, state, history } = &mut self.boards[index];
-            let mut options = listing.number_moves(*places, image, &mut numbers);
-            let is_stuck = options == Some(0);
-            if is_stuck {
-                numbers[0] = PASS_NUMBER;
-                options = machine.must_pass(listing, mover, image).then_some(1);
-            }
-            let mut random = game.random.clone();
-            let choice = random.below(options.unwrap_or(0));
-            let root = roots[usize::from(numbers[choice % 256])];
-            state.mover = mover;
-            let Some(options) =
-                options.filter(|_| root.goes_on() && (!reads_repetitions || history.enter_if_new(state, image)))
-            else {
-                begun ^= 1 << index;
-                continue;
-            };
-            game.note_move(choice, options);
-            (game.random, game.laps, *edge) = (random, game.laps + u64::from(image.laps()), root);
-            image.rest(leeway);
-            listing.passes.iter().filter(|_| is_stuck).for_each(|&origin| machine.tally.rule(origin));
-        }
-        begun
-    }
-
-    /// Takes the moves on some boards as far as the graph goes, and gives the boards that have further to go.
-    /// Those that are `sowing` already have a change to make.
-    #[inline(never)]
-    fn sow(&mut self, playing: u64, sowing: u64, layout: &Layout, machine: &mut Interpreter) -> u64 {
+    fn sow(&mut self, playing: u64, stops: &mut Stops, layout: &Layout, machine: &mut Interpreter) {
+        let playing = stops.at_rest.iter().fold(playing, |playing, waiting| playing ^ waiting);
         let (graph, boards) = (machine.graph.get(layout), &mut *self.boards);
         let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
         // Each size gets a loop of its own.
         macro_rules! by_blocks {
             ($($blocks:literal)*) => {
                 match layout.blocks {
-                    $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, sowing),)*
-                    _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, sowing),
+                    $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, stops),)*
+                    _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, stops),
                 }
             };
         }
         by_blocks!(2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     }
-}
-
-/// The indexes of the boards that a mask has.
-#[inline(always)]
-fn each(mut boards: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = NonZero::new(boards)?.trailing_zeros() as usize;
-        boards &= boards - 1;
-        Some(index)
-    })
 }
 
 #[inline(never)]
@@ -319,16 +273,20 @@ fn walk_in_turns<const BLOCKS: usize>(
     changes: &mut [[BlockChange; BLOCKS]],
     boards: &mut [Board; BOARDS],
     playing: u64,
-    mut sowing: u64,
-) -> u64 {
-    for index in each(playing ^ sowing) {
-        let Board { image, edge, .. } = &mut boards[index];
-        *edge = edges[edge.slot(image.bytes()[edge.byte()])];
-        sowing |= u64::from(edge.goes_on()) << index;
-    }
+    stops: &mut Stops,
+) {
+    let (mut sowing, mut looking) = (stops.sowing, playing ^ stops.sowing);
     // The last few would have nobody to take turns with, so they wait for the next moves on the other boards.
     let few = playing.count_ones() / 4;
-    while sowing.count_ones() > few {
+    loop {
+        for index in each(std::mem::take(&mut looking)) {
+            let Board { image, edge, .. } = &mut boards[index];
+            *edge = edges[edge.slot(image.bytes()[edge.byte()])];
+            sowing |= u64::from(edge.goes_on()) << index;
+        }
+        if sowing.count_ones() <= few {
+            break;
+        }
         let mut stopped = 0;
         for index in each(sowing) {
             let Board { image, edge, .. } = &mut boards[index];
@@ -336,13 +294,18 @@ fn walk_in_turns<const BLOCKS: usize>(
             let full = image.change(&mut changes[edge.change()], 1);
             *edge = next;
             stopped |= (full | next.bits()) >> 63 << index;
+            looking |= u64::from(next.change() == 0) << index;
         }
-        sowing ^= stopped;
+        looking &= !stopped;
+        sowing ^= stopped | looking;
     }
+    let mut others = 0;
     for index in each(playing ^ sowing) {
         let Board { image, edge, .. } = &mut boards[index];
         image.change(&mut changes[edge.change()], 1);
-        *edge = edge.made();
+        let (arrives, mover) = edge.arrival();
+        stops.at_rest[mover.index()] |= u64::from(arrives) << index;
+        (*edge, others) = (edge.made(), others | u64::from(!arrives) << index);
     }
-    sowing
+    (stops.others, stops.sowing) = (others, sowing);
 }

@@ -2,6 +2,7 @@
 //!
 //! Each is read with one place that is not known in advance, `It`. Seats are numbers, as registers hold them.
 
+use std::num::NonZero;
 use std::ops::Range;
 
 use super::column::Column;
@@ -15,6 +16,32 @@ pub(super) type Mask = u128;
 #[inline(always)]
 pub(super) fn bit(place: Place) -> Mask {
     Mask::unbounded_shl(1, place.0.into())
+}
+
+/// A mask in one word, with the same bit for a place and for the one 64 after it. It should not have both.
+#[inline(always)]
+pub(super) fn fold(mask: Mask) -> u64 {
+    (mask | mask >> 64) as u64
+}
+
+pub(super) fn can_fold(mask: Mask) -> bool {
+    mask & mask >> 64 == 0
+}
+
+/// Those of some places that a folded mask has.
+#[inline(always)]
+pub(super) fn unfold(folded: u64, places: Mask) -> Mask {
+    (Mask::from(folded) << 64 | Mask::from(folded)) & places
+}
+
+/// The indexes of the bits that are set.
+#[inline(always)]
+pub(super) fn each(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let index = NonZero::new(bits)?.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(index)
+    })
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Finds where a walk begins, and grows the graph where a walk finds nothing.
 
 use super::graph::{Aim, ByteEffect, Edge, Point};
-use super::image::{Image, Layout};
+use super::image::{CLOSED_RUN, Image, Layout};
 use super::stride::Stride;
 use crate::engine::turn::Step;
 use crate::engine::{Interpreter, Move, Seat, Stage};
@@ -18,11 +18,11 @@ impl<'r> Interpreter<'r> {
         let slot = (chosen.seeds == 0).then(|| row * plan.move_kinds + plan.move_kind(chosen, mover));
         self.kept_root(layout, slot, image, || {
             let (step, stage, cursor) = (Step::Begin(chosen), Stage::Move, plan.at_rest);
-            Point { step, mover, stage, cursor, options: 0, aim, has_landed: false }
+            Point { step, mover, stage, cursor, options: 0, aim, has_landed: false, closed_run: None }
         })
     }
 
-    /// The edge that begins the option with this index, from a point at which a player must choose.
+    /// The edge that begins the option with this index, from a point at which a player must choose. It is kept there.
     #[inline(always)]
     pub(super) fn option_root(&mut self, layout: &'r Layout, choice: usize, index: usize, image: &Image) -> Edge {
         let graph = self.graph.get(layout);
@@ -33,7 +33,7 @@ impl<'r> Interpreter<'r> {
 
     /// As [`Interpreter::root`], by way of a copy among the edges if there is a slot for one.
     #[inline(always)]
-    fn kept_root(
+    pub(super) fn kept_root(
         &mut self,
         layout: &'r Layout,
         slot: Option<usize>,
@@ -55,7 +55,11 @@ impl<'r> Interpreter<'r> {
         let id = graph.point(point);
         let slot = graph.points[id].1;
         if graph.edges[slot].is_untraced() {
-            let first = if graph.is_full() { None } else { self.first_read(layout, point, image) };
+            let first = match point.closed_run {
+                _ if graph.is_full() => None,
+                None if layout.numbers_runs => Some(Some(CLOSED_RUN as u8)),
+                _ => self.first_read(layout, point, image),
+            };
             let graph = self.graph.get(layout);
             graph.edges[slot] = first.map_or(Edge::stop(id), |byte| graph.table(layout, byte, Edge::untraced(id)));
         }
@@ -69,6 +73,11 @@ impl<'r> Interpreter<'r> {
         let (point, root) = graph.points[id];
         if graph.is_full() {
             return Edge::stop(id);
+        } else if layout.numbers_runs && point.closed_run.is_none() {
+            let run = image.bytes()[CLOSED_RUN];
+            let (slot, next) =
+                (graph.edges[root].slot(run), self.root(layout, Point { closed_run: Some(run), ..point }, image));
+            self.graph.get(layout).edges[slot] = next;
         } else if graph.leaf(root, image).is_untraced() {
             let Stride { reads, written, change, end, leaves } = self.stride(layout, point, image);
             let (graph, mut after) = (self.graph.get(layout), image.clone());

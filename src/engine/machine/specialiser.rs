@@ -51,6 +51,11 @@ impl<'r> Specialiser<'r> {
         }
     }
 
+    /// For a hand that may be at any place.
+    pub fn anywhere(rules: &'r Rules, way: &Way) -> Self {
+        Self { it: Spot::Here, here: Spot::Here, ..Self::new(rules, way, Place::NONE) }
+    }
+
     pub fn spend(&self) -> Option<()> {
         self.effort.set(self.effort.get().saturating_add(1));
         (self.effort.get() < EFFORT).then_some(())

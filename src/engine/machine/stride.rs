@@ -75,12 +75,14 @@ impl<'r> Interpreter<'r> {
         let (mut run, mut steps, mut has_sown) = (TurnRun::aimed(point.aim.horizon(), point.has_landed), 0, false);
         image.unpack_blocks(layout.blocks, &mut state);
         (state.mover, state.stage, state.cursor) = (point.mover, point.stage, point.cursor);
-        let trace = if point.is_at_rest() {
+        let mut trace = if point.is_at_rest() {
             Trace::at_rest(layout, image)
         } else {
             image.unpack_cursor(&mut state.cursor);
             Trace::new(layout, image)
         };
+        let closed_run = point.closed_run;
+        trace.knows_closed = closed_run > Some(0);
         let ((), trace, tally) = self.traced(trace, |this| {
             while let Some(trace) =
                 this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
@@ -94,6 +96,7 @@ impl<'r> Interpreter<'r> {
                     this.gives_up_trace();
                 }
                 (point, steps) = (Point::new(step, &state, point.aim, run.has_landed()), steps + 1);
+                point.closed_run = closed_run.filter(|_| !matches!(step, Step::Position { .. }));
             }
         });
         Progress { trace, tally, state, point, steps }
@@ -156,10 +159,12 @@ impl<'r> Interpreter<'r> {
                 Step::Rules(Event::LastSeed, 0)
             }
             Step::Rules(event, _) if run.ends_before(event) => Step::Halt(Halt::Reached),
-            Step::Rules(event, from) => match self.next_rule(event, from, state) {
-                Some(due) => self.act(event, due, state, &mut Silent).unwrap_or(Step::Rules(event, due.index + 1)),
-                None => self.after(event, state),
-            },
+            Step::Rules(event, from) if event.in_move() || event == Event::TurnEnd => {
+                match self.next_rule(event, from, state) {
+                    Some(due) => self.act(event, due, state, &mut Silent).unwrap_or(Step::Rules(event, due.index + 1)),
+                    None => self.after(event, state),
+                }
+            }
             Step::Offer(event, rule) if self.is_own_choice(event, rule) => {
                 self.offer_choice(event, rule, state, run, &mut Silent)
             }

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, Layout, ORIGIN};
-use super::program::places_in;
+use super::program::each;
 use crate::engine::{Interpreter, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
@@ -33,7 +33,7 @@ impl ByteSet {
     }
 
     pub fn members(self) -> impl Iterator<Item = usize> {
-        (0..).step_by(64).zip(self.0).flat_map(|(first, word)| places_in(word.into()).map(move |it| first + it.index()))
+        (0..).step_by(64).zip(self.0).flat_map(|(first, word)| each(word).map(move |bit| first + bit))
     }
 
     /// Those below `end` that pass a test.
@@ -81,6 +81,8 @@ pub(in crate::engine) struct Trace<'r> {
     pub(super) room_for_checkpoints: usize,
     /// It was given up only for want of room, so another stride can go on from there.
     pub(super) is_cut: bool,
+    /// Its point says which holes are closed.
+    pub(super) knows_closed: bool,
     /// A look ahead asks only whether the first lap captures.
     pub(super) seeks_capture: bool,
     /// That lap has come to its last seed.
@@ -102,6 +104,7 @@ impl<'r> Trace<'r> {
             room_for_reads: usize::MAX,
             room_for_checkpoints: FURTHEST_LOOK,
             is_cut: false,
+            knows_closed: false,
             seeks_capture: false,
             has_landed: false,
         }
@@ -187,7 +190,7 @@ impl<'r> Trace<'r> {
     }
 
     pub(in crate::engine) fn test_closed(&mut self, place: Place) {
-        if place.index() < 64 && !self.is_given_up {
+        if place.index() < self.layout.holes && !self.is_given_up && !self.knows_closed {
             const WITH_BIT: [ByteSet; 8] = {
                 let (mut sets, mut at) = ([ByteSet([0; 4]); 8], 0);
                 while at < 8 * 256 {

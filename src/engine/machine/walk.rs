@@ -14,10 +14,10 @@ const CHECKPOINT_WORK: i64 = 16;
 /// Where a walk has stopped, and what it has passed.
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
-    step: Step,
+    pub step: Step,
     has_landed: bool,
-    laps: u8,
-    checkpoints: u8,
+    pub laps: u8,
+    pub checkpoints: u8,
 }
 
 impl Exit {
@@ -213,7 +213,14 @@ impl<'r> Interpreter<'r> {
 
     /// Brings all but the cells of the position that a walk began from up to its last point.
     #[inline(never)]
-    fn leave_graph(&mut self, layout: &Layout, edge: Edge, image: &Image, leeway: u8, state: &mut State) -> Exit {
+    pub(super) fn leave_graph(
+        &mut self,
+        layout: &Layout,
+        edge: Edge,
+        image: &Image,
+        leeway: u8,
+        state: &mut State,
+    ) -> Exit {
         let ((laps, checkpoints), graph) = (self.count_walk(image, leeway, state), self.graph.get(layout));
         let (point, Cursor { lap, captured, .. }) = (&graph.points[graph.point_at(edge)].0, state.cursor);
         (state.mover, state.stage, state.cursor) = (point.mover, point.stage, point.cursor);

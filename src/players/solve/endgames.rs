@@ -58,6 +58,11 @@ impl Endgames {
     }
 
     #[inline]
+    pub fn prefetch(&self, index: usize) {
+        prefetch_index::prefetch_index(&self.gains, index);
+    }
+
+    #[inline]
     pub fn get(&self, index: usize) -> Option<i32> {
         Some(self.gains[index].load(Relaxed)).filter(|&byte| byte != 0).map(|byte| i32::from(byte) - 128)
     }

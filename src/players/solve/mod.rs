@@ -5,6 +5,7 @@
 //! if play goes round in circles; [`retrograde`] works back from the ends, and must hold every position.
 
 mod endgames;
+mod memory;
 mod moves;
 mod proof;
 mod retrograde;

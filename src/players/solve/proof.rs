@@ -5,13 +5,14 @@
 //!
 //! Threads make the same test and share a table. Near the root, each puts off a move that another is searching.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::endgames::Endgames;
 use super::table::{Bounds, Table};
 use super::{Clock, INFINITY, Obstacle, final_value};
 use crate::analysis;
-use crate::engine::{EffectTrait, Glimpse, History, Interpreter, Move, Place, Rules, Seat, State};
+use crate::engine::{EffectTrait, Glimpse, History, Interpreter, Lens, Move, Place, Rules, Seat, State};
 use crate::players::measure::score_lead;
 use crate::players::value::{WIN, is_decisive};
 
@@ -22,6 +23,9 @@ const BATCH: u64 = 512;
 const HASHED: u128 = 1 << 127;
 /// Threads keep out of each other's way for this many moves from the root.
 const SHARED_DEPTH: usize = 32;
+/// The promise of the table's own move, and of one that need not be tried again. A busy move's falls by more than the first.
+const HINTED: i32 = 1 << 29;
+const TRIED: i32 = i32::MIN;
 pub(super) const BUSY_SLOTS: usize = 4096;
 
 /// Each place's steps from a store, if the game is a race of two players to fill the stores.
@@ -50,7 +54,7 @@ impl From<Obstacle> for Pause {
 
 /// What the threads of one stage have in common.
 pub(super) struct Shared<'s> {
-    pub table: Table,
+    pub table: Table<'s>,
     pub endgames: Option<Endgames>,
     pub clock: &'s Clock<'s>,
     pub positions: AtomicU64,
@@ -75,6 +79,14 @@ impl Shared<'_> {
         best
     }
 
+    #[inline(always)]
+    fn prefetch(&self, node: &Node) {
+        match &self.endgames {
+            Some(endgames) if node.key < HASHED => endgames.prefetch(node.key as usize),
+            _ => self.table.prefetch(node.key),
+        }
+    }
+
     fn busy(&self, key: u128) -> &AtomicU64 {
         &self.busy[(key >> 64) as usize % BUSY_SLOTS]
     }
@@ -93,11 +105,41 @@ pub(super) struct Node {
     pub side: i32,
 }
 
+impl Node {
+    /// Whether its bounds leave it open that the value is at least `target`.
+    #[inline(always)]
+    fn is_open(&self, target: i32) -> bool {
+        (self.lower < target) & (self.upper >= target)
+    }
+
+    /// Given any index among the endgames, what South and North have stored, and the seeds that are left to be gained.
+    #[inline(always)]
+    fn in_race(
+        index: Option<usize>,
+        key: impl FnOnce() -> u128,
+        [south, north]: [i32; 2],
+        left: i32,
+        side: i32,
+    ) -> Self {
+        let (key, offset) = (index.map_or_else(|| key() | HASHED, |index| index as u128), south - north);
+        Self { key, offset, lower: offset - left, upper: offset + left, side }
+    }
+}
+
+/// A position whose moves are to be tried.
+#[derive(Clone, Copy)]
+enum Position<'p> {
+    /// The machine has listed its moves.
+    Whole(&'p State),
+    Glimpsed(&'p Glimpse),
+}
+
 #[derive(Clone, Copy)]
 struct Child {
     node: Node,
+    /// `None` if the move must be played to go on from it.
+    glimpse: Option<Glimpse>,
     chosen: Move,
-    index: u32,
     /// The highest is tried first.
     promise: i32,
 }
@@ -117,12 +159,14 @@ pub(super) struct Search<'s, 'r> {
     children: Vec<Child>,
     /// The moves that are being tried.
     moves: Vec<Move>,
+    root: State,
     spare: Vec<State>,
+    lens: Lens,
     depth: usize,
 }
 
 impl<'s, 'r> Search<'s, 'r> {
-    pub fn new(machine: Interpreter<'r>, root: &State, history: &History, shared: &'s Shared) -> Self {
+    pub fn new(machine: Interpreter<'r>, root: &State, history: &History, shared: &'s Shared<'s>) -> Self {
         let board = &machine.rules.board;
         Self {
             history: history.clone(),
@@ -133,7 +177,9 @@ impl<'s, 'r> Search<'s, 'r> {
             stores: [Seat::SOUTH, board.after(Seat::SOUTH)].map(|seat| board.store(seat)),
             children: Vec::new(),
             moves: Vec::new(),
+            root: root.clone(),
             spare: Vec::new(),
+            lens: Lens::default(),
             depth: 0,
             machine,
         }
@@ -153,7 +199,7 @@ impl<'s, 'r> Search<'s, 'r> {
     /// As [`Search::test`], for the position that the search was made for.
     pub fn test_root(mut self, root: &State, node: &Node, target: i32) -> Result<i32, Pause> {
         self.machine.list(root);
-        self.test(root, node, target)
+        self.test(Position::Whole(root), *node, target)
     }
 
     /// The reverse of [`Search::reported_value`].
@@ -173,14 +219,11 @@ impl<'s, 'r> Search<'s, 'r> {
         let verdict = position.outcome().map(|outcome| outcome.verdict);
         let value = verdict.map(|verdict| final_value(&mut self.machine, position, verdict)).transpose()?;
         if self.race.is_some() {
-            let [south, north] = self.stores.map(|store| position.seeds(store));
-            let (offset, left) = (south - north, if value.is_some() { 0 } else { self.seeds - south - north });
-            let index = self.shared.endgames.as_ref().and_then(|all| all.index(self.machine.rules, position, left));
-            let key = match index {
-                Some(index) => index as u128,
-                None => position.key_without_stores(self.machine.rules) | HASHED,
-            };
-            return Ok(Node { key, offset, lower: offset - left, upper: offset + left, side });
+            let (stores, rules) =
+                ([position.seeds(self.stores[0]), position.seeds(self.stores[1])], self.machine.rules);
+            let left = if value.is_some() { 0 } else { self.seeds - stores[0] - stores[1] };
+            let index = self.shared.endgames.as_ref().and_then(|all| all.index(rules, position, left));
+            return Ok(Node::in_race(index, || position.key_without_stores(rules), stores, left, side));
         }
         // Where the rules read repetition, a value holds only for the way by which it was reached.
         let path = if self.machine.rules.reads_repetitions { path } else { 0 };
@@ -188,32 +231,45 @@ impl<'s, 'r> Search<'s, 'r> {
         Ok(Node { key: (position.key() ^ path) | HASHED, offset: 0, lower, upper, side })
     }
 
-    /// As [`Search::describe`] in a race, for the position after a move, and how many moves that has.
-    /// `None` if the move must be played to find out.
     #[inline(always)]
-    fn describe_after(&mut self, before: Option<&Glimpse>, chosen: Move) -> Option<(Node, usize)> {
-        let (after, replies) = self.machine.glimpse_after(before?, chosen)?;
-        let [south, north] = self.stores.map(|store| i32::from(after.cells()[store.index()]));
-        let (offset, left) = (south - north, self.seeds - south - north);
-        let key = match self.shared.endgames.as_ref().and_then(|all| all.index_of(after.cells(), after.mover, left)) {
-            Some(index) => index as u128,
-            None => after.key_without_stores(self.machine.rules) | HASHED,
-        };
-        let side = if after.mover == Seat::SOUTH { 1 } else { -1 };
-        Some((Node { key, offset, lower: offset - left, upper: offset + left, side }, replies))
+    fn describe_glimpsed(&self, position: &Glimpse) -> Node {
+        let seeds = |store: Place| i32::from(position.cells[store.index() % 16]);
+        let (stores, side) = ([seeds(self.stores[0]), seeds(self.stores[1])], 1 - 2 * position.mover.index() as i32);
+        let left = self.seeds - stores[0] - stores[1];
+        let index = self.shared.endgames.as_ref().and_then(|all| all.index_of(&position.cells, position.mover, left));
+        Node::in_race(index, || position.key_without_stores(self.machine.rules), stores, left, side)
     }
 
+    /// Lets `read` have the whole position after a move.
+    #[inline(never)]
+    fn with_played<T>(&mut self, before: Position, chosen: Move, read: impl FnOnce(&mut Self, &State) -> T) -> T {
+        let (mut after, length) = (self.spare.pop().unwrap_or_else(|| self.root.clone()), self.history.len());
+        match before {
+            Position::Whole(before) => after.clone_from(before),
+            Position::Glimpsed(before) => self.machine.fill_in(before, &mut after),
+        }
+        self.machine.play(&mut after, chosen, &mut self.history);
+        let answer = read(self, &after);
+        self.history.truncate(length);
+        self.spare.push(after);
+        answer
+    }
+
+    /// Lets `search` have the position of the child at an index among all the children.
     #[inline(always)]
-    fn glimpse(&self, position: &State) -> Option<Glimpse> {
-        self.race.as_ref().and_then(|_| self.machine.glimpse(position))
+    fn with_child<T>(&mut self, parent: Position, at: usize, search: impl FnOnce(&mut Self, Position, Node) -> T) -> T {
+        let Child { node, glimpse, chosen, .. } = self.children[at];
+        match &glimpse {
+            Some(glimpse) => search(self, Position::Glimpsed(glimpse), node),
+            None => self.with_played(parent, chosen, |this, after| search(this, Position::Whole(after), node)),
+        }
     }
 
     /// Finds whether the value is at least `target`. If it is, this gives a lower bound that shows
-    /// so, and otherwise an upper bound below `target`. The machine has listed the position's moves.
-    fn test(&mut self, position: &State, node: &Node, target: i32) -> Result<i32, Pause> {
-        let mut node = *node;
+    /// so, and otherwise an upper bound below `target`.
+    fn test(&mut self, position: Position, mut node: Node, target: i32) -> Result<i32, Pause> {
         let hint = self.shared.recall(&mut node);
-        if node.lower >= target || node.upper < target {
+        if !node.is_open(target) {
             return Ok(if node.lower >= target { node.lower } else { node.upper });
         }
         if node.key < HASHED {
@@ -221,9 +277,7 @@ impl<'s, 'r> Search<'s, 'r> {
         }
         let (first, before) = (self.children.len(), self.positions);
         self.descend()?;
-        let mut after = self.spare.pop().unwrap_or_else(|| position.clone());
-        let (value, best) = self.test_moves(position, &mut after, &node, hint, target)?;
-        self.spare.push(after);
+        let (value, best) = self.test_moves(position, &node, hint, target)?;
         self.children.truncate(first);
         self.depth -= 1;
         *(if value >= target { &mut node.lower } else { &mut node.upper }) = value;
@@ -241,16 +295,11 @@ impl<'s, 'r> Search<'s, 'r> {
         if self.positions.is_multiple_of(BATCH) { self.report() } else { Ok(()) }
     }
 
-    /// The exact value of an endgame whose moves the machine has listed.
-    fn settle(&mut self, position: &State, mut node: Node) -> Result<i32, Pause> {
-        self.shared.recall(&mut node);
-        if node.lower == node.upper {
-            return Ok(node.lower);
-        }
+    /// The exact value of an endgame that is not yet known.
+    fn settle(&mut self, position: Position, node: Node) -> Result<i32, Pause> {
         self.descend()?;
-        let (mut after, mut best) = (self.spare.pop().unwrap_or_else(|| position.clone()), -INFINITY);
-        let first = self.children.len();
-        self.expand(position, &mut after, &node, None)?;
+        let (first, mut best) = (self.children.len(), -INFINITY);
+        self.expand(position, &node, None)?;
         for child in &mut self.children[first..] {
             if child.node.lower < child.node.upper {
                 self.shared.recall(&mut child.node);
@@ -258,15 +307,14 @@ impl<'s, 'r> Search<'s, 'r> {
             best = best.max((node.side * child.node.lower).min(node.side * child.node.upper));
         }
         for at in (first..self.children.len()).rev() {
-            let Child { node: child, chosen, .. } = self.children[at];
+            let child = &mut self.children[at].node;
             if (node.side * child.lower).max(node.side * child.upper) > best {
-                after.clone_from(position);
-                self.machine.play(&mut after, chosen, &mut self.history);
-                best = best.max(node.side * self.settle(&after, child)?);
+                self.shared.recall(child);
+                let known = (child.lower == child.upper).then_some(Ok(child.lower));
+                best = best.max(node.side * known.unwrap_or_else(|| self.with_child(position, at, Self::settle))?);
             }
         }
         self.children.truncate(first);
-        self.spare.push(after);
         self.depth -= 1;
         if let Some(endgames) = self.shared.endgames.as_ref().filter(|_| node.key < HASHED) {
             endgames.put(node.key as usize, node.side * best - node.offset);
@@ -278,112 +326,117 @@ impl<'s, 'r> Search<'s, 'r> {
     #[inline]
     fn test_moves(
         &mut self,
-        position: &State,
-        after: &mut State,
+        position: Position,
         node: &Node,
         hint: Option<usize>,
         target: i32,
     ) -> Result<(i32, Option<usize>), Pause> {
-        let (side, first, length) = (node.side, self.children.len(), self.history.len());
+        let (side, first) = (node.side, self.children.len());
         let succeeds = |value: i32| (value >= target) == (side > 0);
         // The worst and the best that a child can be for the mover.
         let range = |child: &Node| if side > 0 { (child.lower, child.upper) } else { (child.upper, child.lower) };
-        if let Some((value, index)) = self.expand(position, after, node, Some(target))? {
+        if let Some((value, index)) = self.expand(position, node, Some(target))? {
             return Ok((value, Some(index)));
         }
         let end = self.children.len();
         for child in &mut self.children[first..] {
-            if child.node.lower < target && child.node.upper >= target {
+            if child.node.is_open(target) {
                 self.shared.recall(&mut child.node);
             }
         }
-        if let Some(child) = self.children[first..].iter().find(|child| succeeds(range(&child.node).0)) {
-            return Ok((range(&child.node).0, Some(child.index as usize)));
+        if let Some(index) = self.children[first..].iter().position(|child| succeeds(range(&child.node).0)) {
+            return Ok((range(&self.children[first + index].node).0, Some(index)));
         }
         if let Some(child) = hint.and_then(|hint| self.children[first..].get_mut(hint)) {
-            child.promise = i32::MAX;
+            child.promise = HINTED;
         }
-        let (mut best, shares) = (-side * INFINITY, self.depth < SHARED_DEPTH);
-        for at in first..end {
-            let (mut next, mut most) = (at, i64::MIN);
-            for (index, child) in (at..).zip(&self.children[at..end]) {
+        // A move that is known to fail need not be tried.
+        let (mut best, shares, mut untried) = (-side * INFINITY, self.depth < SHARED_DEPTH, 0);
+        for child in &mut self.children[first..] {
+            let (value, is_open) = (range(&child.node).1, succeeds(range(&child.node).1));
+            best = select_unpredictable(is_open, best, side * (side * best).max(side * value));
+            (child.promise, untried) =
+                (select_unpredictable(is_open, child.promise, TRIED), untried + usize::from(is_open));
+        }
+        for turn in 0..untried {
+            let (mut at, mut most) = (first, i64::MIN);
+            for (index, child) in (first..).zip(&self.children[first..end]) {
                 let is_busy =
-                    shares && at > first && self.shared.busy(child.node.key).load(Relaxed) == child.node.key as u64;
-                let promise = i64::from(child.promise) - (i64::from(is_busy) << 32);
-                (next, most) = std::hint::select_unpredictable(promise >= most, (index, promise), (next, most));
+                    shares && turn > 0 && self.shared.busy(child.node.key).load(Relaxed) == child.node.key as u64;
+                let promise = i64::from(child.promise) - (i64::from(is_busy) << 30);
+                (at, most) = select_unpredictable(promise >= most, (index, promise), (at, most));
             }
-            self.children.swap(at, next);
-            let child = self.children[at];
-            let mut value = range(&child.node).1;
+            let key = self.children[at].node.key;
+            self.children[at].promise = TRIED;
+            let busy = shares.then(|| self.shared.busy(key)).inspect(|busy| busy.store(key as u64, Relaxed));
+            let answer = self.with_child(position, at, |this, after, child| this.test(after, child, target));
+            busy.inspect(|busy| busy.store(0, Relaxed));
+            let value = answer?;
             if succeeds(value) {
-                let busy = shares.then(|| self.shared.busy(child.node.key));
-                busy.inspect(|busy| busy.store(child.node.key as u64, Relaxed));
-                after.clone_from(position);
-                self.machine.play(after, child.chosen, &mut self.history);
-                let answer = self.test(after, &child.node, target);
-                busy.inspect(|busy| busy.store(0, Relaxed));
-                value = answer?;
-                self.history.truncate(length);
-            }
-            if succeeds(value) {
-                return Ok((value, Some(child.index as usize)));
+                return Ok((value, Some(at - first)));
             }
             best = side * (side * best).max(side * value);
         }
         Ok((best, None))
     }
 
-    /// Adds the children of a position whose moves the machine has listed, in the order of those moves.
+    /// Adds the children of a position, in the order of its moves.
     /// It stops at one that is seen at once to settle the test of a target, and gives its bound and index.
-    #[inline]
+    #[inline(never)]
     fn expand(
         &mut self,
-        position: &State,
-        after: &mut State,
+        position: Position,
         node: &Node,
         target: Option<i32>,
     ) -> Result<Option<(i32, usize)>, Obstacle> {
-        if position.is_chance(self.machine.rules) {
-            return Err(Obstacle::Chance);
-        }
-        let (first, length) = (self.moves.len(), self.history.len());
-        self.moves.extend(self.machine.legal().iter().copied());
-        let (mut settled, glimpse) = (None, self.glimpse(position));
-        for index in 0..self.moves.len() - first {
-            let (chosen, index) = (self.moves[first + index], index as u32);
-            let (child, replies) = match self.describe_after(glimpse.as_ref(), chosen) {
-                Some(seen) => seen,
-                None => {
-                    after.clone_from(position);
-                    self.machine.play(after, chosen, &mut self.history);
-                    self.history.truncate(length);
-                    (self.describe(after, step(node.key, index))?, self.machine.legal().len())
-                }
+        self.moves.clear();
+        let seen = match position {
+            Position::Whole(position) if position.is_chance(self.machine.rules) => return Err(Obstacle::Chance),
+            Position::Whole(position) => {
+                self.moves.extend_from_slice(self.machine.legal());
+                self.race.as_ref().and_then(|_| self.machine.glimpse(position, &mut self.lens))
+            }
+            Position::Glimpsed(position) => {
+                self.machine.list_glimpsed(position, &mut self.moves);
+                Some(*position)
+            }
+        };
+        for index in 0..self.moves.len() {
+            let chosen = self.moves[index];
+            let glimpse = seen.as_ref().and_then(|seen| self.machine.glimpse_after(seen, chosen, &mut self.lens));
+            let (child, replies, lead) = match &glimpse {
+                Some(after) => (self.describe_glimpsed(after), after.moves.into(), 0),
+                None => self.with_played(position, chosen, |this, after| {
+                    let (child, replies) =
+                        (this.describe(after, step(node.key, index as u32))?, this.machine.legal().len());
+                    let lead = this.race.is_none().then(|| score_lead(&mut this.machine, after, Seat::SOUTH));
+                    Ok::<_, Obstacle>((child, replies.min(WIN as usize) as i32, lead.unwrap_or(0).clamp(-WIN, WIN)))
+                })?,
             };
-            let promise = self.promise(node, chosen, after, &child, replies as i32);
-            self.children.push(Child { node: child, chosen, index, promise });
+            if target.map_or(child.lower < child.upper, |target| child.is_open(target)) {
+                self.shared.prefetch(&child);
+            }
+            let promise = self.promise(node, chosen, &child, replies, lead);
+            self.children.push(Child { node: child, glimpse, chosen, promise });
             let sure = if node.side > 0 { child.lower } else { child.upper };
             if target.is_some_and(|target| (sure >= target) == (node.side > 0)) {
-                settled = Some((sure, index as usize));
-                break;
+                return Ok(Some((sure, index)));
             }
         }
-        self.moves.truncate(first);
-        Ok(settled)
+        Ok(None)
     }
 
-    /// How early to try a move. The position after it is read only if the game is no race.
-    #[inline]
-    fn promise(&mut self, node: &Node, chosen: Move, after: &State, child: &Node, replies: i32) -> i32 {
+    /// How early to try a move. South's lead after it is read only if the game is no race.
+    #[inline(always)]
+    fn promise(&self, node: &Node, chosen: Move, child: &Node, replies: i32, lead: i32) -> i32 {
         let again = child.side == node.side;
         let Some(distances) = &self.race else {
-            let lead = score_lead(&mut self.machine, after, Seat::SOUTH).clamp(-WIN, WIN);
             return 4 * node.side * lead + 8 * i32::from(again) - replies.min(3);
         };
         // Moves near the store disturb the others least, and few replies make for a small proof.
         let distance = distances[chosen.place.index()] as i32;
         let gain = node.side * (child.offset - node.offset);
-        8 * gain - distance + if again { WIN } else { -4 * replies }
+        8 * gain - distance + select_unpredictable(again, WIN, -4 * replies)
     }
 
     /// Follows moves that keep the value, to the end of the game or only of `one_turn`.
@@ -396,7 +449,7 @@ impl<'s, 'r> Search<'s, 'r> {
         line: &mut Vec<usize>,
     ) -> Result<(), Pause> {
         line.clear();
-        let (mut after, side) = (position.clone(), node.side);
+        let side = node.side;
         while position.outcome().is_none() && !(one_turn && node.side != side) {
             if line.len() >= DEEPEST {
                 line.clear();
@@ -406,11 +459,10 @@ impl<'s, 'r> Search<'s, 'r> {
             let (hint, target) = (self.shared.recall(&mut node.clone()), value + i32::from(node.side < 0));
             self.machine.list(&position);
             self.children.clear();
-            let (_, best) = self.test_moves(&position, &mut after, &node, hint, target)?;
-            let Some(child) = self.children.iter().find(|child| Some(child.index as usize) == best) else { break };
-            self.machine.play(&mut position, child.chosen, &mut self.history);
-            line.push(child.index as usize);
-            node = child.node;
+            let (_, Some(best)) = self.test_moves(Position::Whole(&position), &node, hint, target)? else { break };
+            self.machine.play(&mut position, self.children[best].chosen, &mut self.history);
+            line.push(best);
+            node = self.children[best].node;
         }
         Ok(())
     }

@@ -34,8 +34,10 @@ pub(super) fn solve(
     let seeds = root.holes(machine.rules).iter().sum::<i32>() as usize;
     for (index, (positions, table, endgames)) in STAGES.into_iter().enumerate() {
         let endgames = endgames.saturating_mul(1 << 10).min(allowance.memory / 4);
+        let bytes = (allowance.memory - endgames).min(table.saturating_mul(1 << 10));
+        let mut memory = Table::memory(bytes).ok_or(Obstacle::Memory)?;
         let shared = Shared {
-            table: Table::new((allowance.memory - endgames).min(table.saturating_mul(1 << 10))),
+            table: Table::new(&mut memory),
             endgames: is_race.then(|| Endgames::new(machine.rules, seeds / 2, endgames)).flatten(),
             clock,
             positions: AtomicU64::new(clock.positions),

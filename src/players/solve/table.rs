@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::INFINITY;
+use super::memory::Memory;
 
 const VALUE_BITS: u32 = 22;
 const MOVE_BITS: u32 = 12;
@@ -34,41 +35,47 @@ impl Bounds {
     }
 }
 
-/// One cache line. Half of a key picks the bucket, and the other half is kept as a check.
-#[derive(Default)]
-#[repr(align(64))]
-struct Bucket {
-    /// Each is mixed with its data, so that an entry which two threads wrote at once matches no key.
-    checks: [AtomicU64; 4],
-    /// 0 where the slot is free.
-    data: [AtomicU64; 4],
+/// One cache line, with four entries. Half of a key picks the bucket, and the other half is kept as a check.
+///
+/// First come the checks. Each is mixed with its data, so that an entry which two threads wrote at once matches no key.
+/// Then come the data, which are 0 where a slot is free.
+type Bucket = [[AtomicU64; 4]; 2];
+const WORDS: usize = size_of::<Bucket>() / size_of::<u64>();
+
+pub struct Table<'m> {
+    buckets: &'m [Bucket],
 }
 
-pub struct Table {
-    buckets: Vec<Bucket>,
-}
+impl<'m> Table<'m> {
+    /// The memory for a table of so many bytes, or of fewer if those cannot be had.
+    pub fn memory(bytes: usize) -> Option<Memory> {
+        let sizes = std::iter::successors(Some(bytes / size_of::<Bucket>()), |&size| (size > 2).then_some(size / 2));
+        sizes.map(|buckets| buckets.max(2) * WORDS).find_map(Memory::new)
+    }
 
-impl Table {
-    /// It is smaller if so much memory cannot be had.
-    pub fn new(bytes: usize) -> Self {
-        let (mut buckets, mut size) = (Vec::new(), (bytes / size_of::<Bucket>()).max(1));
-        while size > 1 && buckets.try_reserve_exact(size).is_err() {
-            size /= 2;
-        }
-        buckets.resize_with(size, Bucket::default);
-        Self { buckets }
+    pub fn new(memory: &'m mut Memory) -> Self {
+        let words = memory.words();
+        let aligned = &words[words.as_ptr().align_offset(size_of::<Bucket>()) % WORDS..];
+        Self { buckets: aligned.as_chunks().0.as_chunks().0 }
     }
 
     #[inline]
-    fn locate(&self, key: u128) -> (&Bucket, u64) {
-        (&self.buckets[((u128::from(key as u64) * self.buckets.len() as u128) >> 64) as usize], (key >> 64) as u64)
+    fn index(&self, key: u128) -> usize {
+        ((u128::from(key as u64) * self.buckets.len() as u128) >> 64) as usize
+    }
+
+    /// Begins to fetch a key's bucket from memory, so that a later look need not wait for it.
+    #[inline]
+    pub fn prefetch(&self, key: u128) {
+        prefetch_index::prefetch_index(self.buckets, self.index(key));
     }
 
     #[inline]
     pub fn get(&self, key: u128) -> Bounds {
-        let ((bucket, check), mut found) = (self.locate(key), Bounds::UNKNOWN.pack(0));
+        let ([checks, data], check, mut found) =
+            (&self.buckets[self.index(key)], (key >> 64) as u64, Bounds::UNKNOWN.pack(0));
         // No branch waits for the bucket, so several look-ups can wait for memory together.
-        for (data, mixed) in bucket.data.iter().zip(&bucket.checks) {
+        for (data, mixed) in data.iter().zip(checks) {
             let data = data.load(Relaxed);
             found = std::hint::select_unpredictable(mixed.load(Relaxed) ^ data == check, data, found);
         }
@@ -78,14 +85,14 @@ impl Table {
     /// Keeps bounds that took `work` positions to prove, in place of whatever was cheapest.
     #[inline]
     pub fn put(&self, key: u128, bounds: Bounds, work: u64) {
-        let (bucket, check) = self.locate(key);
+        let ([checks, slots], check) = (&self.buckets[self.index(key)], (key >> 64) as u64);
         let worth = |slot: usize| {
-            let data = bucket.data[slot].load(Relaxed);
-            let is_own = bucket.checks[slot].load(Relaxed) ^ data == check;
+            let data = slots[slot].load(Relaxed);
+            let is_own = checks[slot].load(Relaxed) ^ data == check;
             std::hint::select_unpredictable(is_own, 0, (data >> 56) + 1) << 2 | slot as u64
         };
         let (slot, data) = ((worth(0).min(worth(1)).min(worth(2).min(worth(3))) & 3) as usize, bounds.pack(work));
-        bucket.data[slot].store(data, Relaxed);
-        bucket.checks[slot].store(check ^ data, Relaxed);
+        slots[slot].store(data, Relaxed);
+        checks[slot].store(check ^ data, Relaxed);
     }
 }

@@ -1,0 +1,195 @@
+//! Specialises the ways to begin a move, and the options of a choice.
+
+use std::ops::Range;
+
+use super::filters::Filter;
+use super::program::{Amount, Mask, Set, Spot, Test, bit, can_fold, fold};
+use super::specialiser::Specialiser;
+use super::stretch::{SPAN, Stretch};
+use crate::engine::lanes::Values;
+use crate::engine::{Action, Choice, Guard, Lift, Move, Number, Place};
+
+/// The most groups that one rank of moves can have.
+pub(super) const GROUPS: usize = 8;
+
+/// The ways to begin a move, or the options of a choice.
+pub(super) struct Menu {
+    /// `None` if the interpreter must list them.
+    pub ranks: Option<Vec<Rank>>,
+    pub stretches: Vec<Stretch>,
+}
+
+#[derive(Default)]
+pub(super) struct Rank {
+    pub offers: Vec<Offer>,
+    pub groups: Vec<Group>,
+}
+
+/// The moves of one action.
+pub(super) struct Offer {
+    /// The guards that read only the position.
+    pub gate: Test,
+    /// `None` if the interpreter must list them. It then has one group, with no moves.
+    pub from: Option<Set>,
+    /// Every place that `from` could have, or bit 0 if the action has no place.
+    pub reach: Mask,
+    pub needs_seeds: bool,
+    /// It has no name.
+    pub is_ordinary: bool,
+    /// There is a move for each number of seeds.
+    pub by_number: bool,
+    pub groups: Range<usize>,
+    pub stretches: Range<usize>,
+}
+
+/// The moves of one action in one direction, or in both if they have the same guards.
+#[derive(Default)]
+pub(super) struct Group {
+    /// One for each direction, with no place, and the places that it is for.
+    pub moves: Vec<(Move, Mask)>,
+    /// The places that it could have a move for, [folded](fold).
+    pub places: u64,
+    pub binding: Vec<Filter>,
+    /// The guards that bind only if some move can meet them: the action's own, and then those on every move.
+    pub preferred: [Vec<Filter>; 2],
+}
+
+impl<'r> Specialiser<'r> {
+    pub fn guard(&self, guard: &Guard) -> Option<Test> {
+        Some(Test::any([
+            self.test(&guard.condition)?,
+            if guard.lists_moves { Test::Listing } else { Test::Constant(false) },
+        ]))
+    }
+
+    /// What a place must meet for an action to lift something from it, besides having seeds if that is given too.
+    fn liftable(&self, action: &Action) -> Option<(Vec<Test>, bool)> {
+        let seeds = |values| self.between(self.seeds_at(self.subject()), values);
+        let store = Amount::Cell(self.rules.board.store(self.me).index());
+        let (enough, needs_seeds) = match action.lift {
+            Lift::Nothing => return Some((Vec::new(), false)),
+            _ if action.from.is_none() => return None,
+            Lift::All
+            | Lift::AnyNumber
+            | Lift::AtMost(Number::Literal(1..))
+            | Lift::Keep { seeds: 1, unless_single: true } => (Test::Constant(true), true),
+            Lift::Keep { seeds: kept @ 0.., unless_single } => {
+                let single = Test::all([Test::Constant(unless_single), seeds(Values::exactly(1))]);
+                (Test::any([seeds(Values::range(kept.checked_add(1)?, i32::MAX)?), single]), true)
+            }
+            Lift::Enter(Number::Literal(1..)) => (self.between(store, Values::POSITIVE), false),
+            _ => return None,
+        };
+        let frozen =
+            self.rules.frozen.iter().map(|&mark| self.between(self.value_at(mark, Spot::It), Values::exactly(0)));
+        Some((frozen.chain([enough]).collect(), needs_seeds))
+    }
+
+    /// Adds an action to a rank. `begins` says that it is a way to begin a move, and no option.
+    fn offer(&self, index: usize, begins: bool, rank: &mut Rank, stretches: &mut Vec<Stretch>) -> Option<()> {
+        let (action, restrictions) =
+            (&self.rules.actions[index], if begins { &self.rules.restrictions[..] } else { &[] });
+        let binding = || action.guards.iter().chain(restrictions).filter(|guard| !guard.if_possible);
+        let gate =
+            binding().filter(|guard| !guard.reads_move).map(|guard| self.guard(guard)).collect::<Option<Vec<_>>>()?;
+        let (first, by_number) = (rank.groups.len(), action.lift == Lift::AnyNumber);
+        let mut offer = Offer {
+            gate: Test::all(gate),
+            from: None,
+            reach: 0,
+            needs_seeds: false,
+            is_ordinary: action.name.is_empty(),
+            by_number,
+            groups: first..first + 1,
+            stretches: stretches.len()..stretches.len(),
+        };
+        let mut specialise = || {
+            let (order, from) = match &action.from {
+                Some(places) => (self.order(places)?, self.set(places)?),
+                None => (vec![Place::NONE], Set::Fixed(1)),
+            };
+            let (from, kept) = match from {
+                Set::Where(inner, kept) => (*inner, kept),
+                from => (from, Test::Constant(true)),
+            };
+            let reach = order.iter().map(|place| place.some().map_or(1, bit)).sum::<Mask>();
+            let reach = if let Set::Fixed(places) = from { places & reach } else { reach };
+            offer.reach = Some(reach).filter(|&reach| can_fold(reach))?;
+            let mut groups: Vec<Group> = Vec::new();
+            for heading in (0..action.headings.len().max(1)).map(|at| action.headings.get(at)) {
+                let direction = heading.map_or(self.way?.1, |heading| heading.direction);
+                let chosen = Move { action: index as u16, place: Place::NONE, direction, seeds: 0 };
+                let known = self.considering(chosen, begins);
+                let filter = |test| Filter::new(self.rules, test, reach, begins && action.from.is_some());
+                let (mut tests, mut slow, mut places);
+                ((tests, offer.needs_seeds), slow, places) = (known.liftable(action)?, Vec::new(), !0);
+                tests.push(kept.clone());
+                let guards = binding().filter(|guard| guard.reads_move);
+                for guard in heading.map(|heading| &heading.guard).into_iter().chain(guards) {
+                    let parts = known.guard(guard)?.conjuncts().into_iter();
+                    let (swift, others): (Vec<_>, _) = parts.partition(|part| filter(part.clone()).is_swift());
+                    tests.extend(swift);
+                    slow.extend((!others.is_empty()).then(|| filter(Test::all(others))));
+                }
+                let mut binding = Vec::new();
+                for test in Test::all(tests).conjuncts() {
+                    match test {
+                        Test::In(Spot::It, members) => places &= members,
+                        test => binding.push(filter(test)),
+                    }
+                }
+                binding.extend(slow);
+                let preferred = |guards: &'r [Guard]| {
+                    let guards = guards.iter().filter(|guard| guard.if_possible);
+                    guards.map(|guard| Some(filter(known.guard(guard)?))).collect::<Option<_>>()
+                };
+                let preferred = [preferred(&action.guards)?, preferred(restrictions)?];
+                if !groups.last().is_some_and(|last| last.binding == binding && last.preferred == preferred) {
+                    groups.push(Group { binding, preferred, ..Group::default() });
+                }
+                let group = groups.last_mut()?;
+                group.moves.push((chosen, places));
+                group.places |= fold(places & reach);
+            }
+            stretches.extend(Stretch::all(&order, &groups, first, stretches.len())?);
+            (offer.from, offer.groups.end, offer.stretches.end) = (Some(from), first + groups.len(), stretches.len());
+            Some(groups)
+        };
+        rank.groups.extend(specialise().unwrap_or_else(|| vec![Group::default()]));
+        rank.offers.push(offer);
+        (rank.groups.len() <= GROUPS).then_some(())
+    }
+}
+
+impl Menu {
+    /// The options of a choice, or with none the ways to begin a move.
+    #[cold]
+    pub fn new<'r>(known: impl Fn() -> Specialiser<'r>, choice: Option<&Choice>) -> Self {
+        let (rules, begins, mut ranks, mut stretches) = (known().rules, choice.is_none(), Vec::new(), Vec::new());
+        let is_listed = known().with_masks().filter(|()| !begins || rules.unranked_swap.is_none()).and_then(|()| {
+            choice.map_or(0..rules.openings, |choice| choice.options.clone()).try_for_each(|index| {
+                if ranks.is_empty() || (begins && rules.actions[index].rank > rules.actions[index - 1].rank) {
+                    ranks.push(Rank::default());
+                }
+                known().offer(index, begins, ranks.last_mut()?, &mut stretches)
+            })
+        });
+        Self { ranks: is_listed.map(|()| ranks), stretches }
+    }
+
+    /// How many numbers its moves take up. The last is for a pass.
+    #[inline(always)]
+    pub fn numbers(&self) -> usize {
+        SPAN * self.stretches.len() + 1
+    }
+
+    /// More than the seeds that any of its moves can name, in a position that fits in bytes.
+    pub fn most_named(&self) -> usize {
+        if self.ranks.iter().flatten().flat_map(|rank| &rank.offers).any(|offer| offer.by_number) { 256 } else { 1 }
+    }
+
+    #[inline(always)]
+    pub fn numbered(&self, number: usize) -> Move {
+        self.stretches.get(number / SPAN).map_or(Move::PASS, |stretch| stretch.moves[number % SPAN])
+    }
+}

@@ -1,0 +1,137 @@
+//! Finds the move that each board's next random number picks, from the masks of its moves.
+
+use std::hint::select_unpredictable;
+
+use smallvec::SmallVec;
+
+use super::listing::Found;
+use super::menu::{GROUPS, Menu, Rank};
+use super::playouts::{BOARDS, Board};
+use super::program::each;
+use super::stretch::{SPAN, Stretch};
+use super::survey::Survey;
+use crate::engine::lanes::Cells;
+use crate::engine::{Place, Stage};
+use crate::random::scale;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pick {
+    /// The move's index among the legal ones, and how many those are.
+    pub choice: u16,
+    pub options: u16,
+    /// Its number in its menu, and [`Menu::numbers`] more for each seed that it names.
+    pub number: u32,
+}
+
+/// By board.
+pub(super) type Picks = [Pick; BOARDS];
+
+/// Picks on some boards of a survey. It gives those with a pick, and those with no move.
+#[inline(always)]
+pub(super) fn pick_moves(
+    survey: &mut Survey,
+    menu: &Menu,
+    mut left: u64,
+    found: &mut Found<BOARDS>,
+    picks: &mut Picks,
+) -> [u64; 2] {
+    // A move's number must fit in a byte.
+    let (Some(ranks), mut picked) = (menu.ranks.as_ref().filter(|_| menu.numbers() <= 256), 0) else { return [0, 0] };
+    for rank in ranks {
+        let live = if left == 0 { 0 } else { found.find(rank, survey, left) };
+        if live != 0 && pick_in_rank(survey, menu, rank, found, live, picks) {
+            picked |= live;
+        }
+        left ^= live;
+    }
+    [picked, left]
+}
+
+/// It says whether it could. Moves that name a number of seeds must come last, and begin a move.
+#[inline(never)]
+fn pick_in_rank(
+    survey: &Survey,
+    menu: &Menu,
+    rank: &Rank,
+    found: &Found<BOARDS>,
+    live: u64,
+    picks: &mut Picks,
+) -> bool {
+    let (mut plain, mut naming) = (SmallVec::<[&Stretch; 16]>::new(), SmallVec::<[_; 16]>::new());
+    for offer in found.offers(rank) {
+        for (index, stretch) in (offer.stretches.start..).zip(&menu.stretches[offer.stretches.clone()]) {
+            match offer.by_number {
+                true if survey.stage == Stage::Move => naming.extend((SPAN * index..).zip(stretch.sources())),
+                false if naming.is_empty() => plain.push(stretch),
+                _ => return false,
+            }
+        }
+    }
+    let (boards, masks, mut numbers) = (survey.boards, &found.masks, [0; 256 + SPAN]);
+    let list = |at: usize, numbers: &mut [u8; _]| {
+        plain.iter().fold(0_u8, |count, stretch| {
+            let (list, length) = stretch.numbers(|group| masks[group % GROUPS][at]);
+            numbers[count.into()..][..SPAN].copy_from_slice(list);
+            count.wrapping_add(*length)
+        })
+    };
+    // One stretch or two, of a single group, need no list.
+    let is_short =
+        naming.is_empty() && plain.len() <= 2 && plain.iter().all(|it| !it.is_paired && it.group == plain[0].group);
+    let places = &masks[plain.first().map_or(0, |stretch| stretch.group % GROUPS)];
+    match (&plain[..], &naming[..]) {
+        ([only], _) if is_short => {
+            let read = only.reader();
+            pick(boards, live, picks, move |at, _, draw| {
+                let (list, length) = read(places[at]);
+                ((*length).into(), list[scale(draw, (*length).into()) % SPAN].into())
+            })
+        }
+        ([first, second], _) if is_short => {
+            let (first, second) = (first.reader(), second.reader());
+            pick(boards, live, picks, move |at, _, draw| {
+                let ((first, before), (second, after)) = (first(places[at]), second(places[at]));
+                let (before, options) = (usize::from(*before), usize::from(before + after));
+                let choice = scale(draw, options);
+                let (list, at) =
+                    select_unpredictable(choice < before, (first, choice), (second, choice.wrapping_sub(before)));
+                (options, list[at % SPAN].into())
+            })
+        }
+        (_, []) => pick(boards, live, picks, |at, _, draw| {
+            let options = list(at, &mut numbers).into();
+            (options, numbers[scale(draw, options) % 256].into())
+        }),
+        (_, naming) => pick(boards, live, picks, |at, board, draw| {
+            let seeds = |&(_, (group, place)): &(usize, (usize, Place))| {
+                (masks[group % GROUPS][at] >> (place.0 % 64) & 1) as usize * board.image.value(place.index()) as usize
+            };
+            let mut before = usize::from(list(at, &mut numbers));
+            let options = before + naming.iter().map(seeds).sum::<usize>();
+            let choice = scale(draw, options);
+            let mut number = numbers[choice % 256].into();
+            for source in naming {
+                let named = source.0 + menu.numbers() * (choice + 1).saturating_sub(before);
+                (number, before) = (select_unpredictable(choice >= before, named, number), before + seeds(source));
+            }
+            (options, number)
+        }),
+    }
+    true
+}
+
+/// Given a board and its next random number, `choose` says how many moves it has, and gives the number of one.
+#[inline(never)]
+fn pick(
+    boards: &[&Board],
+    among: u64,
+    picks: &mut Picks,
+    mut choose: impl FnMut(usize, &Board, u32) -> (usize, usize),
+) {
+    for at in each(among) {
+        let (board, draw) = (boards[at], boards[at].game.random.clone().draw());
+        let (options, number) = choose(at, board, draw);
+        let (choice, options, number) = (scale(draw, options) as u16, options as u16, number as u32);
+        picks[usize::from(board.index) % BOARDS] = Pick { choice, options, number };
+    }
+}

@@ -1,0 +1,300 @@
+//! Reads tests and guards on many boards at once. Each takes one pass over the boards, with no branch on what they hold.
+
+use std::hint::select_unpredictable;
+
+use super::filters::{Filter, MaskTest, Scan};
+use super::graph::Edge;
+use super::image::Layout;
+use super::listing::Positions;
+use super::menu::Offer;
+use super::playouts::{BOARDS, Board};
+use super::program::{Set, Test, each, fold, places_in, unfold};
+use crate::engine::lanes::Cells;
+use crate::engine::{BuiltinNumber, Interpreter, Seat, Stage, State};
+
+type Masks = [u64; BOARDS];
+
+/// Some boards whose walks have stopped where a player may be about to act. Its sets have a bit for each of these.
+pub(super) struct Survey<'a, 'r> {
+    pub machine: &'a mut Interpreter<'r>,
+    pub layout: &'r Layout,
+    pub boards: &'a [&'a Board],
+    /// The set of them all.
+    pub all: u64,
+    pub mover: Seat,
+    /// The choice that is offered, or else `Stage::Move`.
+    pub stage: Stage,
+    pub scratch: &'a mut Scratch,
+    /// The boards that the interpreter must see to. Nothing that is found about them counts.
+    pub left_out: u64,
+}
+
+pub(super) struct Scratch {
+    state: State,
+    /// The places with seeds: the first 64 of each board, and then the rest.
+    occupied: [Masks; 2],
+    /// For each walk towards a guard's answer: the board, the place's bit, and the edge that it has come to.
+    walks: Vec<(u8, u8, Edge)>,
+}
+
+impl Scratch {
+    pub fn new(state: &State) -> Self {
+        Self { state: state.clone(), occupied: [[0; _]; _], walks: vec![(0, 0, Edge::stop(0)); 64 * BOARDS + 1] }
+    }
+}
+
+#[inline(always)]
+fn first_bits(count: usize) -> u64 {
+    !u64::MAX.unbounded_shl(count as u32)
+}
+
+/// Those of some boards that pass a test, given each and its mask.
+#[inline(always)]
+fn which(
+    boards: &[&Board],
+    among: u64,
+    masks: &mut Masks,
+    mut test: impl FnMut(usize, &Board, &mut u64) -> bool,
+) -> u64 {
+    if among == first_bits(boards.len()) {
+        let all = boards.iter().zip(masks).enumerate();
+        all.rfold(0, |found, (at, (board, mask))| 2 * found + u64::from(test(at, board, mask)))
+    } else {
+        each(among).fold(0, |found, at| found | u64::from(test(at, boards[at], &mut masks[at])) << at)
+    }
+}
+
+/// Changes the masks of some boards, and gives those that are not left empty.
+#[inline(always)]
+fn change(boards: &[&Board], among: u64, masks: &mut Masks, mut new: impl FnMut(usize, &Board, u64) -> u64) -> u64 {
+    which(boards, among, masks, |at, board, mask| {
+        *mask = new(at, board, *mask);
+        *mask != 0
+    })
+}
+
+impl<'r> Survey<'_, 'r> {
+    /// Lets `read` have a survey of some boards, and gives the two sets that it finds as sets of the boards themselves.
+    #[inline(always)]
+    pub fn of(
+        among: u64,
+        boards: &[Board; BOARDS],
+        (mover, stage): (Seat, Stage),
+        (machine, layout, scratch): (&mut Interpreter<'r>, &'r Layout, &mut Scratch),
+        read: impl FnOnce(&mut Survey<'_, 'r>) -> [u64; 2],
+    ) -> [u64; 2] {
+        let (places, [first, rest], mut listed) = (machine.places, &mut scratch.occupied, [&boards[0]; BOARDS]);
+        let mut gather = |places| {
+            each(among).fold(0, |at, index| {
+                (listed[at % BOARDS], first[at % BOARDS]) = (&boards[index], boards[index].image.occupied(places));
+                at + 1
+            })
+        };
+        // The usual sizes get loops of their own.
+        let length = match places {
+            ..=16 => gather(16),
+            17..=32 => gather(32),
+            33..=48 => gather(48),
+            _ => gather(64),
+        };
+        let (boards, all) = (&listed[..length], first_bits(length));
+        if places > 64 {
+            boards.iter().zip(rest).for_each(|(it, mask)| *mask = (it.image.all_occupied(places) >> 64) as u64);
+        }
+        let mut survey = Survey { machine, layout, boards, all, mover, stage, scratch, left_out: 0 };
+        let [most, few] = read(&mut survey).map(|set| set & !survey.left_out);
+        let as_boards = |set: u64| each(set).fold(0, |found, at| found | 1 << boards[at].index);
+        [among ^ as_boards(all ^ most), as_boards(few)]
+    }
+
+    /// All the boards, if a set has most of them. A pass over all takes less time for each.
+    #[inline(always)]
+    fn widened(&self, among: u64) -> u64 {
+        if among == self.all || 2 * among.count_ones() as usize > self.boards.len() { self.all } else { among }
+    }
+
+    /// Asks a question of one board's whole position.
+    #[inline(always)]
+    fn ask<T>(&mut self, at: usize, question: impl FnOnce(&mut Interpreter<'r>, &State) -> T) -> T {
+        self.unpack(at);
+        let answer = question(self.machine, &self.scratch.state);
+        self.left_out |= u64::from(self.machine.fuel < 0) << at;
+        answer
+    }
+
+    #[inline(never)]
+    fn unpack(&mut self, at: usize) {
+        let (machine, board, state) = (&mut *self.machine, self.boards[at], &mut self.scratch.state);
+        board.image.unpack_blocks(self.layout.blocks, state);
+        (state.mover, state.stage, state.round) = (self.mover, self.stage, board.state.round);
+        let point = &machine.graph.get(self.layout).points[board.edge.stopped_at()].0;
+        state.cursor = point.cursor;
+        if !point.is_at_rest() {
+            board.image.unpack_cursor(&mut state.cursor);
+        }
+        machine.refuel();
+    }
+
+    fn holds_on_each(&mut self, test: &Test, among: u64) -> u64 {
+        let mut holds = |at| self.ask(at, |machine, state| machine.check(test, state, state.cursor.here));
+        each(among).fold(0, |passing, at| passing | u64::from(holds(at)) << at)
+    }
+
+    fn passing(&mut self, test: &MaskTest, among: u64, masks: &mut Masks) -> u64 {
+        let boards = self.boards;
+        match test {
+            MaskTest::Fixed(members) => change(boards, among, masks, |_, _, mask| mask & members),
+            MaskTest::Scan(Scan { always, windows }) if windows.is_empty() => {
+                change(boards, among, masks, |_, _, mask| mask & always)
+            }
+            MaskTest::Scan(Scan { always, windows }) => {
+                let (mut live, passable) = (0, windows.iter().fold(*always, |all, window| all | window.places()));
+                for &window in windows {
+                    let others = passable ^ window.places();
+                    let read = |it: &Board, has_one_turn| others | window.read(&it.image, has_one_turn);
+                    live = match window.has_one_turn() {
+                        true => change(boards, among, masks, |_, board, mask| mask & read(board, true)),
+                        false => change(boards, among, masks, |_, board, mask| mask & read(board, false)),
+                    };
+                }
+                live
+            }
+            MaskTest::Not(inner) => {
+                let mut failing = *masks;
+                self.passing(inner, among, &mut failing);
+                change(boards, among, masks, |at, _, mask| mask ^ failing[at])
+            }
+            MaskTest::All(parts) => parts.iter().fold(among, |live, part| self.passing(part, live, masks)),
+            MaskTest::Plain(test, _) if test.ignores_it() => {
+                let passing = self.holds(test, among);
+                passing | change(boards, among ^ passing, masks, |_, _, _| 0)
+            }
+            MaskTest::Plain(test, from) => change(boards, among, masks, |at, _, mask| {
+                fold(self.ask(at, |machine, state| machine.among(test, unfold(mask, *from), state)))
+            }),
+        }
+    }
+
+    /// Takes out the places that fail a guard by the answers in the graph. It gives the boards for which one is missing.
+    #[inline(never)]
+    fn recall_answers(&mut self, filter: &Filter, among: u64, masks: &mut Masks) -> u64 {
+        let (boards, row) = (self.boards, self.machine.row_of_answers(self.layout, filter));
+        let (edges, walks) = (&self.machine.graph.get(self.layout).edges[..], &mut self.scratch.walks[..]);
+        let (mut unknown, mut length, [passes, fails]) = (0, 0, [0, 1].map(Edge::stop));
+        let step = |board: &Board, mask: &mut u64, bit: u8, edge: Edge| {
+            let next = edges[edge.slot(board.image.bytes()[edge.byte()])];
+            *mask &= select_unpredictable(next == fails, !(1 << bit), !0);
+            (next, (*mask & 1 << bit != 0) & (next != passes))
+        };
+        for place in places_in(unfold(each(among).fold(0, |all, at| all | masks[at]), filter.from)) {
+            let (root, bit) = (edges[row + place.index()], place.0 as u8 % 64);
+            if root.goes_on() {
+                which(boards, among, masks, |at, board, mask| {
+                    let (next, goes_on) = step(board, mask, bit, root);
+                    (walks[length], length) = ((at as u8, bit, next), length + usize::from(goes_on));
+                    true
+                });
+            } else if root == fails {
+                change(boards, among, masks, |_, _, mask| mask & !(1 << bit));
+            } else if root != passes {
+                unknown |= which(boards, among, masks, |_, _, mask| *mask & 1 << bit != 0);
+            }
+        }
+        while length > 0 {
+            for walk in 0..std::mem::take(&mut length) {
+                let (at, bit, edge) = walks[walk];
+                if edge.goes_on() {
+                    let (next, goes_on) =
+                        step(boards[usize::from(at)], &mut masks[usize::from(at) % BOARDS], bit, edge);
+                    (walks[length], length) = ((at, bit, next), length + usize::from(goes_on));
+                } else {
+                    unknown |= 1 << at;
+                }
+            }
+        }
+        unknown
+    }
+}
+
+impl Positions<BOARDS> for Survey<'_, '_> {
+    fn holds(&mut self, test: &Test, among: u64) -> u64 {
+        let (boards, layout, wide) = (self.boards, self.layout, self.widened(among));
+        let [first, rest] = &mut self.scratch.occupied;
+        among
+            & match test {
+                _ if among == 0 => 0,
+                Test::Constant(value) => among * u64::from(*value),
+                Test::Listing => among * u64::from(self.machine.listing),
+                Test::Builtin(BuiltinNumber::Racing, values) => among * u64::from(values.contains(0)),
+                &Test::Cell(leaf) => {
+                    which(boards, wide, first, |_, it, _| leaf.values.contains(it.image.value(leaf.cell as usize)))
+                }
+                &Test::Occupied(places, wanted) => {
+                    let mut has_seeds = which(boards, wide, first, |_, _, occupied| *occupied & places as u64 != 0);
+                    if places >> 64 != 0 {
+                        has_seeds |= which(boards, wide, rest, |_, _, occupied| *occupied & (places >> 64) as u64 != 0);
+                    }
+                    if wanted { has_seeds } else { !has_seeds }
+                }
+                Test::Between(amount, values) if boards[0].image.measure(amount, layout).is_some() => {
+                    which(boards, among, first, |_, it, _| {
+                        it.image.measure(amount, layout).is_some_and(|it| values.contains(it))
+                    })
+                }
+                Test::Some(set) => match &**set {
+                    Set::Tested(places, both) => self.passing(&both.0, among, &mut [fold(*places); BOARDS]),
+                    _ => self.holds_on_each(test, among),
+                },
+                Test::Not(inner) => among ^ self.holds(inner, among),
+                Test::Once(inner) => self.holds(inner, among),
+                Test::All(parts) => parts.iter().fold(among, |passing, part| self.holds(part, passing)),
+                Test::Any(parts) => parts.iter().fold(0, |passing, part| passing | self.holds(part, among ^ passing)),
+                _ => self.holds_on_each(test, among),
+            }
+    }
+
+    #[inline(always)]
+    fn sources(&mut self, offer: &Offer, places: u64, among: u64, masks: &mut Masks) -> u64 {
+        let (boards, [first, rest]) = (self.boards, &self.scratch.occupied);
+        let (low, high) = (offer.reach as u64, (offer.reach >> 64) as u64);
+        let live = match &offer.from {
+            Some(Set::Fixed(_)) if offer.needs_seeds && high == 0 => {
+                return among & change(boards, self.widened(among), masks, |at, _, _| places & first[at % BOARDS]);
+            }
+            Some(Set::Fixed(_)) if offer.needs_seeds => {
+                return change(boards, among, masks, |at, _, _| places & (low & first[at] | high & rest[at]));
+            }
+            Some(Set::Fixed(_)) => return change(boards, among, masks, |_, _, _| places),
+            Some(from) => change(boards, among, masks, |at, _, _| {
+                places & fold(self.ask(at, |machine, state| machine.members(from, state, state.cursor.here)))
+            }),
+            None => {
+                self.left_out |= among;
+                return change(boards, among, masks, |_, _, _| 0);
+            }
+        };
+        let ([first, rest], live) = (&self.scratch.occupied, live);
+        if offer.needs_seeds {
+            change(boards, live, masks, |at, _, mask| mask & (low & first[at] | high & rest[at]))
+        } else {
+            live
+        }
+    }
+
+    #[inline(always)]
+    fn narrow(&mut self, filter: &Filter, among: u64, masks: &mut Masks) -> u64 {
+        if let (MaskTest::Scan(_), Test::Constant(false)) = (&filter.mask_test, &filter.waiver) {
+            return among & self.passing(&filter.mask_test, self.widened(among), masks);
+        }
+        let bound = among ^ self.holds(&filter.waiver, among);
+        if bound == 0 {
+            return among;
+        } else if !filter.is_remembered {
+            return among ^ bound ^ self.passing(&filter.mask_test, bound, masks);
+        }
+        for at in each(self.recall_answers(filter, bound, masks)) {
+            masks[at] = self.ask(at, |machine, state| machine.passing_guard(filter, masks[at], state));
+        }
+        which(self.boards, among, masks, |_, _, mask| *mask != 0)
+    }
+}
