@@ -116,7 +116,11 @@ impl Interpreter<'_> {
     }
 
     /// Partners have the sum of their own scores.
+    #[inline]
     pub(super) fn score_of(&mut self, state: &State, seat: Seat) -> i32 {
+        if self.plan.scores_own_store {
+            return state.seeds(self.rules.board.store(seat));
+        }
         let shared = self.rules.partner(seat).map_or(0, |partner| self.own_score(state, partner));
         self.own_score(state, seat).saturating_add(shared)
     }

@@ -14,7 +14,7 @@ pub struct History {
     /// Each is a [`Cells::fingerprint`], mixed with the round and the mover.
     entries: Vec<u128>,
     /// A Bloom filter of the entries. Most new positions need no closer look.
-    seen: Vec<u64>,
+    seen: [[u64; FILTER_WORDS / 2]; 2],
     /// A hash table of as many entries as a closer look has needed: the latest in each bucket, counted from 1.
     latest: Vec<u32>,
     /// For each of those entries, the one before it in its bucket.
@@ -26,7 +26,7 @@ pub struct History {
 
 /// Buckets are kept this much more numerous than entries, so that most new positions find theirs empty.
 const SPARSENESS: usize = 8;
-const FILTER_WORDS: usize = 128;
+const FILTER_WORDS: usize = 64;
 
 impl History {
     #[inline]
@@ -66,7 +66,7 @@ impl History {
 
     fn restart(&mut self, entries: &[u128]) {
         self.truncate(0);
-        self.seen.fill(0);
+        self.seen = Default::default();
         self.before_round = 0;
         entries.iter().for_each(|&entry| _ = self.push(entry));
     }
@@ -88,18 +88,9 @@ impl History {
         }
     }
 
-    /// Adds a position of the latest round, unless it has stood before. It says whether it did.
+    /// As [`History::enter`] for a position of the latest round, given its [`Cells::fingerprint`].
     #[inline(always)]
-    pub(super) fn enter_if_new(&mut self, mover: Seat, cells: u128) -> bool {
-        let is_new = self.enter_as(mover, cells) == 0;
-        if !is_new {
-            self.truncate(self.len() - 1);
-        }
-        is_new
-    }
-
-    #[inline(always)]
-    fn enter_as(&mut self, mover: Seat, cells: u128) -> i32 {
+    pub(super) fn enter_as(&mut self, mover: Seat, cells: u128) -> i32 {
         let turn = u128::from(u64::from(self.round) << 8 | u64::from(mover.0)).wrapping_mul(MULTIPLIER);
         if self.push(cells ^ turn) { self.count_repeats() } else { 0 }
     }
@@ -108,12 +99,11 @@ impl History {
     #[inline(always)]
     fn push(&mut self, entry: u128) -> bool {
         self.entries.push(entry);
-        if self.seen.is_empty() {
-            self.seen = vec![0; FILTER_WORDS];
-        }
         let (hash, bit) = (hash(entry), |hash: u64| 1 << (hash % 64));
-        let (word, bits) =
-            (&mut self.seen[(hash >> 50) as usize % FILTER_WORDS], bit(hash >> 58) | bit(hash >> 44) | bit(hash >> 38));
+        let (word, bits) = (
+            &mut self.seen.as_flattened_mut()[(hash >> 50) as usize % FILTER_WORDS],
+            bit(hash >> 58) | bit(hash >> 44) | bit(hash >> 38),
+        );
         std::mem::replace(word, *word | bits) & bits == bits
     }
 

@@ -175,9 +175,6 @@ impl<'r> Interpreter<'r> {
     /// A seat's score as it stands.
     #[inline]
     pub fn score(&mut self, state: &State, seat: Seat) -> i32 {
-        if self.plan.scores_own_store {
-            return state.seeds(self.rules.board.store(seat));
-        }
         self.refuel();
         self.score_of(state, seat)
     }

@@ -62,8 +62,10 @@ impl Cells for [i32] {
 
     #[inline(always)]
     fn fingerprint(&self, _: usize) -> u128 {
-        let bytes = <&Block>::try_from(self).ok().and_then(pack);
-        bytes.map_or_else(|| Key::default().with_cells(self).done(), u128::from_le_bytes)
+        match <&Block>::try_from(self).ok().and_then(pack) {
+            Some(bytes) => u128::from_le_bytes(bytes),
+            None => Key::default().with_cells(self).done(),
+        }
     }
 }
 

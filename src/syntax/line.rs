@@ -33,7 +33,7 @@ macro_rules! statements {
             /// The kind that the grammar's rule of this name reads.
             pub fn of_rule(name: &str) -> Option<Self> {
                 let rules = [$($((stringify!($rule), Self::$name),)+)*];
-                rules.into_iter().find(|it| it.0.trim_start_matches("r#") == name).map(|it| it.1)
+                rules.into_iter().find(|it| it.0.strip_prefix("r#").unwrap_or(it.0) == name).map(|it| it.1)
             }
         }
 

@@ -54,18 +54,15 @@ impl<'r> Chooser<'r> {
         let graph = machine.graph.get(layout);
         let row = graph.row((std::ptr::from_ref(menu).addr(), 0), || menu.numbers() * menu.most_named());
         let (leeway, roots) = (machine.first_leeway(), &machine.graph.get(layout).edges[row..]);
-        let cells = machine.rules.start.len().next_multiple_of(LANES);
-        // Games that look back get a loop of their own.
-        let begun = match machine.rules.reads_repetitions {
-            true => begin(picked, boards, picks, roots, |Board { image, history, .. }, _| {
-                history.enter_if_new(mover, image.fingerprint(cells)).then(|| image.rest(leeway)).is_some()
-            }),
-            false => begin(picked, boards, picks, roots, |board, _| {
-                board.image.rest(leeway);
-                true
-            }),
-        };
+        let looks_back = machine.rules.reads_repetitions;
+        let new = if looks_back { enter_positions(picked, mover, boards, layout) } else { picked };
+        let begun = begin(new, boards, picks, roots, |board, _| {
+            board.image.rest(leeway);
+            true
+        });
         for index in each(picked ^ begun) {
+            let history = &mut boards[index].history;
+            history.truncate(history.len() - usize::from(looks_back));
             machine.find_root(layout, menu, Stage::Move, row, picks[index], &boards[index]);
         }
         each(begun & stuck).flat_map(|_| listing.passes).for_each(|rule| machine.tally.rule(rule));
@@ -107,6 +104,19 @@ impl<'r> Chooser<'r> {
         // A lone option is taken without a choice.
         begin(picked, boards, picks, edges, |board, pick| pick.options > 1 && board.image.rest_at_choice(leeway))
     }
+}
+
+/// Adds the position on each of some boards to its history, and gives those on which it has not stood before.
+#[inline(never)]
+fn enter_positions(among: u64, mover: Seat, boards: &mut [Board; BOARDS], layout: &Layout) -> u64 {
+    let (mut new, cells) = (among, (layout.blocks - 1) * LANES);
+    for index in each(among) {
+        let Board { image, history, .. } = &mut boards[index];
+        if history.enter_as(mover, image.fingerprint(cells)) > 0 {
+            new ^= 1 << index;
+        }
+    }
+    new
 }
 
 /// Begins the moves that are picked on some boards, and gives those on which it could. `prepare` has the last word.

@@ -1,5 +1,7 @@
 //! Reads specialised phrases in a position.
 
+use std::cmp::Ordering;
+
 use super::column::Column;
 use super::image::{CAPTURED, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
 use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, fold, places_in, unfold};
@@ -64,8 +66,11 @@ impl Interpreter<'_> {
             Test::In(spot, mask) => bit(self.locate(spot, state, it)) & mask != 0,
             Test::Between(amount, values) => self.amount_is(amount, state, it, |value| values.contains(value)),
             Test::Counts(both) => self.amount_is(&both.0, state, it, |value| both.1.contains(value)),
-            Test::Equal(both) => self.measure(&both[0], state, it) == self.measure(&both[1], state, it),
-            Test::Less(both) => self.measure(&both[0], state, it) < self.measure(&both[1], state, it),
+            Test::Equal(both) | Test::Less(both) => {
+                let wanted = if let Test::Less(_) = test { Ordering::Less } else { Ordering::Equal };
+                let right = self.measure(&both[1], state, it);
+                self.amount_is(&both[0], state, it, |left| left.cmp(&right) == wanted)
+            }
             Test::Some(set) => self.members(set, state, it) != 0,
             Test::SomeOccupied(set) => {
                 let mask = self.members(set, state, it);

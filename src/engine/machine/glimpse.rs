@@ -39,7 +39,7 @@ impl Glimpse {
 
 impl<'r> Interpreter<'r> {
     pub fn glimpse(&mut self, state: &State, Lens(image): &mut Lens) -> Option<Glimpse> {
-        let layout = self.layout_at_rest(state).filter(|layout| layout.blocks == 2)?;
+        let layout = self.layout_at_rest(state).filter(|layout| layout.blocks == 2 && layout.raised.is_empty())?;
         let is_plain =
             !self.rules.reads_repetitions && !self.rules.reads_captures_left && self.rules.skipped.is_empty();
         (is_plain && image.pack(layout, state, self.first_leeway())).then_some(())?;

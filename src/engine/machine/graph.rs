@@ -3,6 +3,7 @@
 //! From each [`Point`] of a turn there grows a tree of tables, each of which looks at one byte of the image. A leaf has
 //! the change that its stride makes, and leads straight to the first table of the next point.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -34,7 +35,7 @@ impl Aim {
 }
 
 /// All that is known of a move under way, apart from its image.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Point {
     pub step: Step,
     pub mover: Seat,
@@ -46,6 +47,24 @@ pub(super) struct Point {
     pub has_landed: bool,
     /// The image's `CLOSED_RUN`, once that has been looked at. The strides from here on then need no look at any closed hole.
     pub closed_run: Option<u8>,
+}
+
+/// Only the parts that vary most, for speed.
+impl Hash for Point {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Cursor { here, hand, direction, .. } = self.cursor;
+        let bytes = [
+            here.0 as u8,
+            hand as u8,
+            direction as u8,
+            self.mover.0,
+            self.closed_run.unwrap_or(0),
+            self.options as u8,
+            0,
+            0,
+        ];
+        (u64::from_le_bytes(bytes), self.step, self.aim).hash(hasher);
+    }
 }
 
 impl Point {

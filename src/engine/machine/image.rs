@@ -8,7 +8,9 @@ use super::program::Amount;
 use super::trace::ByteSet;
 use crate::engine::key::Key;
 use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum, Weights};
-use crate::engine::{BuiltinNumber, Cursor, Expression, Number, Place, RegisterKind, Rules, State};
+use crate::engine::{
+    BuiltinNumber, Cursor, Effect, Expression, Number, Place, RegisterId, RegisterKind, Rules, Slot, State, Value,
+};
 
 pub(super) const BYTES: usize = 256;
 // The first block holds the parts of the cursor that vary most. The graph keeps the rest in its points.
@@ -47,6 +49,8 @@ pub(super) struct Layout {
     pub holes: usize,
     /// For each byte, the value that also stands for all greater ones in a test.
     pub lasts: [u8; BYTES],
+    /// The cells of counters that can hold a direction, which may be -1. Their bytes are one higher.
+    pub raised: Vec<usize>,
     /// The marks that take a hole off the track.
     closing: Vec<Column>,
     /// It has a use for `CLOSED_RUN`.
@@ -91,10 +95,17 @@ impl Layout {
             holes: board.holes(),
             lasts,
             numbers_runs,
+            raised: direction_cells(rules),
             closing: rules.skipped.iter().map(|&mark| Column::new(rules, rules.register(mark).cells.clone())).collect(),
             seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
             reads_captured: super::expressions(rules).any(|expression| expression.contains(&is_captured)),
         })
+    }
+
+    /// How much higher than a cell its byte is.
+    #[inline(always)]
+    pub fn raising(&self, cell: usize) -> i32 {
+        self.raised.contains(&cell).into()
     }
 
     #[inline(always)]
@@ -106,6 +117,22 @@ impl Layout {
             closed
         }
     }
+}
+
+/// There are none if the rules look back, since a position and its image must then have one fingerprint.
+fn direction_cells(rules: &Rules) -> Vec<usize> {
+    let is_set_to_direction = |id: RegisterId, expression: Expression| {
+        let Expression::Effect(Effect::Set(slot, Value::Number(Number::Builtin(BuiltinNumber::Direction)))) =
+            expression
+        else {
+            return false;
+        };
+        matches!(slot, Slot::Game(other) | Slot::Seat(other, _) if *other == id)
+    };
+    let holds_direction =
+        |&id: &RegisterId| super::expressions(rules).any(|it| it.contains(&|it| is_set_to_direction(id, it)));
+    let registers = (0..rules.registers.len() as u16).map(RegisterId).filter(|_| !rules.reads_repetitions);
+    registers.filter(holds_direction).flat_map(|id| rules.register(id).cells.clone()).collect()
 }
 
 #[inline(always)]
@@ -168,7 +195,18 @@ impl Image {
         let (cursor, cells) = (&state.cursor, &state.cells.as_chunks().0[..blocks - 1]);
         let (blocks, mut in_holes, mut seeds) = (self.bytes_mut().as_chunks_mut().0, Sum::default(), Sum::default());
         for (at, cells) in cells.iter().enumerate() {
-            let Some(bytes) = lanes::pack(cells) else { return false };
+            let bytes = if layout.raised.is_empty() {
+                lanes::pack(cells)
+            } else {
+                let mut raised = *cells;
+                layout
+                    .raised
+                    .iter()
+                    .filter(|&cell| cell / LANES == at)
+                    .for_each(|cell| raised[cell % LANES] = cells[cell % LANES].saturating_add(1));
+                lanes::pack(&raised)
+            };
+            let Some(bytes) = bytes else { return false };
             blocks[at + 1] = bytes;
             if let Some([holes, places]) = layout.seeds.get(at) {
                 in_holes.add(cells, holes);
@@ -228,7 +266,7 @@ impl Image {
     #[inline(always)]
     pub(super) fn measure(&self, amount: &Amount, layout: &Layout) -> Option<i32> {
         match amount {
-            Amount::Cell(cell) => Some(self.value(*cell)),
+            Amount::Cell(cell) => Some(self.value(*cell) - layout.raising(*cell)),
             Amount::Sum(cells) if *cells == (0..layout.holes) => Some(self.bytes()[IN_HOLES].into()),
             Amount::Sum(cells) => Some(cells.clone().map(|cell| self.value(cell)).sum()),
             _ => self.measure_compound(amount, layout),
@@ -251,14 +289,21 @@ impl Image {
         self.bytes()[LAP] - self.bytes()[FIRST_LAP]
     }
 
-    /// Fills in the cells, given the layout's `blocks`.
+    /// Fills in the cells.
     #[inline(always)]
-    pub(super) fn unpack_blocks(&self, blocks: usize, state: &mut State) {
+    pub(super) fn unpack(&self, layout: &Layout, state: &mut State) {
+        self.unpack_blocks(layout, layout.blocks, state);
+    }
+
+    /// The same, given the layout's `blocks`.
+    #[inline(always)]
+    pub(super) fn unpack_blocks(&self, layout: &Layout, blocks: usize, state: &mut State) {
         for (cells, bytes) in
             state.cells.as_chunks_mut().0[..blocks - 1].iter_mut().zip(&self.bytes().as_chunks().0[1..])
         {
             *cells = lanes::unpack(bytes);
         }
+        layout.raised.iter().for_each(|&cell| state.cells[cell] -= 1);
     }
 
     #[inline(always)]
@@ -316,6 +361,7 @@ impl Image {
     }
 }
 
+/// [Raised](Layout::raised) cells are read as their bytes.
 impl Cells for Image {
     #[inline(always)]
     fn value(&self, cell: usize) -> i32 {

@@ -1,9 +1,12 @@
 //! Lists moves by narrowing masks of the places that they could begin from, in one position or in many at once.
 
+use smallvec::SmallVec;
+
 use super::filters::Filter;
 use super::menu::{GROUPS, Group, Menu, Offer, Rank};
 use super::program::{Mask, Test, each, fold};
 use super::specialiser::Specialiser;
+use super::stretch::SPAN;
 use crate::engine::lanes::Cells;
 use crate::engine::{Interpreter, Move, Stage, State};
 
@@ -142,13 +145,13 @@ impl Interpreter<'_> {
                 stretch.list(|group| found.masks[group % GROUPS][0], moves);
             }
             if offer.by_number {
-                let end = moves.len();
-                for at in first..end {
-                    let chosen = moves[at];
-                    moves
-                        .extend((1..state.seeds(chosen.place) + 1).map(|seeds| Move { seeds: seeds as u16, ..chosen }));
+                let sources = SmallVec::<[Move; SPAN]>::from_slice(&moves[first..]);
+                moves.truncate(first);
+                for chosen in sources {
+                    let first = moves.len();
+                    moves.resize(first + state.seeds(chosen.place) as usize, chosen);
+                    moves[first..].iter_mut().zip(1_u32..).for_each(|(named, seeds)| named.seeds = seeds as u16);
                 }
-                moves.drain(first..end);
             }
         }
         position.machine.fuel -= moves.len() as i64;

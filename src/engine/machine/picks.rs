@@ -23,6 +23,9 @@ pub(super) struct Pick {
     pub number: u32,
 }
 
+/// Room for a list of moves by their numbers.
+type Numbers = [u8; 256 + SPAN];
+
 /// By board.
 pub(super) type Picks = [Pick; BOARDS];
 
@@ -67,8 +70,8 @@ fn pick_in_rank(
             }
         }
     }
-    let (boards, masks, mut numbers) = (survey.boards, &found.masks, [0; 256 + SPAN]);
-    let list = |at: usize, numbers: &mut [u8; _]| {
+    let (boards, masks) = (survey.boards, &found.masks);
+    let list = |at: usize, numbers: &mut Numbers| {
         plain.iter().fold(0_u8, |count, stretch| {
             let (list, length) = stretch.numbers(|group| masks[group % GROUPS][at]);
             numbers[count.into()..][..SPAN].copy_from_slice(list);
@@ -98,24 +101,31 @@ fn pick_in_rank(
                 (options, list[at % SPAN].into())
             })
         }
-        (_, []) => pick(boards, live, picks, |at, _, draw| {
-            let options = list(at, &mut numbers).into();
-            (options, numbers[scale(draw, options) % 256].into())
-        }),
-        (_, naming) => pick(boards, live, picks, |at, board, draw| {
-            let seeds = |&(_, (group, place)): &(usize, (usize, Place))| {
-                (masks[group % GROUPS][at] >> (place.0 % 64) & 1) as usize * board.image.value(place.index()) as usize
-            };
-            let mut before = usize::from(list(at, &mut numbers));
-            let options = before + naming.iter().map(seeds).sum::<usize>();
-            let choice = scale(draw, options);
-            let mut number = numbers[choice % 256].into();
-            for source in naming {
-                let named = source.0 + menu.numbers() * (choice + 1).saturating_sub(before);
-                (number, before) = (select_unpredictable(choice >= before, named, number), before + seeds(source));
-            }
-            (options, number)
-        }),
+        (_, []) => {
+            let mut numbers = [0; _];
+            pick(boards, live, picks, |at, _, draw| {
+                let options = list(at, &mut numbers).into();
+                (options, numbers[scale(draw, options) % 256].into())
+            })
+        }
+        (_, naming) => {
+            let mut numbers = [0; _];
+            pick(boards, live, picks, |at, board, draw| {
+                let seeds = |&(_, (group, place)): &(usize, (usize, Place))| {
+                    (masks[group % GROUPS][at] >> (place.0 % 64) & 1) as usize
+                        * board.image.value(place.index()) as usize
+                };
+                let mut before = usize::from(list(at, &mut numbers));
+                let options = before + naming.iter().map(seeds).sum::<usize>();
+                let choice = scale(draw, options);
+                let mut number = numbers[choice % 256].into();
+                for source in naming {
+                    let named = source.0 + menu.numbers() * (choice + 1).saturating_sub(before);
+                    (number, before) = (select_unpredictable(choice >= before, named, number), before + seeds(source));
+                }
+                (options, number)
+            })
+        }
     }
     true
 }

@@ -16,19 +16,20 @@ use crate::random::Random;
 pub const BOARDS: usize = 64;
 
 /// A game in which each move is chosen by `random.below`, and what is counted of it.
+#[repr(C)]
 pub struct Playout {
-    /// The referee's own name for it.
-    pub index: u64,
     pub random: Random,
     pub moves: u64,
-    pub laps: u64,
     /// The legal moves, summed over every move made, and the most that there were.
     pub options: u64,
     pub most_options: usize,
     /// Of its moves, to tell it from other games.
     pub hash: u64,
+    pub laps: u64,
     /// The referee next sees it after this many moves.
     pub pause: u64,
+    /// The referee's own name for it.
+    pub index: u64,
 }
 
 impl Playout {
@@ -166,12 +167,12 @@ impl Board {
     fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
         let (Self { image, edge, game, state, history, .. }, leeway) = (self, machine.first_leeway());
         if edge.is_untraced() {
-            *edge = machine.follow_edges(layout, layout.blocks, *edge, image, None).made();
+            *edge = machine.follow_edges(layout, layout.blocks, edge.made(), image, None);
             if let (true, mover) = edge.arrival() {
                 return Next::Waits(mover);
             }
         }
-        image.unpack_blocks(layout.blocks, state);
+        image.unpack(layout, state);
         if edge.arrival().0 {
             return Next::Listed {
                 is_packed: machine.count_laps(game, |it| it.play_from(layout, *edge, image, state, history)),
@@ -277,7 +278,7 @@ fn walk_in_turns<const BLOCKS: usize>(
 ) {
     let (mut sowing, mut looking) = (stops.sowing, playing ^ stops.sowing);
     // The last few would have nobody to take turns with, so they wait for the next moves on the other boards.
-    let few = playing.count_ones() / 4;
+    let few = playing.count_ones() / 8;
     loop {
         for index in each(std::mem::take(&mut looking)) {
             let Board { image, edge, .. } = &mut boards[index];
@@ -299,13 +300,12 @@ fn walk_in_turns<const BLOCKS: usize>(
         looking &= !stopped;
         sowing ^= stopped | looking;
     }
-    let mut others = 0;
     for index in each(playing ^ sowing) {
         let Board { image, edge, .. } = &mut boards[index];
         image.change(&mut changes[edge.change()], 1);
         let (arrives, mover) = edge.arrival();
         stops.at_rest[mover.index()] |= u64::from(arrives) << index;
-        (*edge, others) = (edge.made(), others | u64::from(!arrives) << index);
     }
-    (stops.others, stops.sowing) = (others, sowing);
+    stops.others = stops.at_rest.iter().fold(playing ^ sowing, |others, arrived| others & !arrived);
+    stops.sowing = sowing;
 }

@@ -3,7 +3,7 @@
 use super::filters::Scan;
 use super::menu::{Menu, Offer};
 use super::program::{Leaf, Set, Test};
-use super::stretch::Stretch;
+use super::stretch::{SpeltOut, Stretch, add_first};
 use super::{Site, Way};
 use crate::engine::lanes::Cells;
 use crate::engine::{BuiltinNumber, Effect, Event, Interpreter, Lifetime, Move, OriginId, Place, Rules, Seat, State};
@@ -35,7 +35,7 @@ struct Usual {
     from: u64,
     /// Each with whether it binds only if some move can meet it.
     scans: Vec<(Scan, bool)>,
-    stretches: Vec<Stretch>,
+    stretches: Vec<SpeltOut>,
 }
 
 impl QuickListing {
@@ -48,7 +48,7 @@ impl QuickListing {
         let stuck = way.rules(rules, site, Event::Stuck).first().filter(|rule| rule.whole_test().is(true));
         let stuck = stuck.map(|rule| &rules.on(Event::Stuck)[rule.index as usize]);
         Self {
-            usual: Usual::new(way.moves(rules, site), alarms.clone()).filter(|_| rules.board.places() <= 64),
+            usual: Usual::new(way.moves(rules, site), alarms.clone(), rules.board.places()),
             alarm: Test::any(alarms),
             passes: stuck.filter(|rule| rule.effects == [Effect::Pass]).map(|rule| rule.origin),
         }
@@ -60,22 +60,24 @@ impl QuickListing {
     pub(super) fn count_moves(&self, cells: &(impl Cells + ?Sized), places: usize) -> Option<(u64, usize)> {
         let usual = self.usual.as_ref().filter(|usual| usual.others.is_empty())?;
         let mask = usual.places(cells, places)?;
-        Some((mask, usual.stretches.iter().fold(0, |count, stretch| count + usize::from(stretch.numbers(|_| mask).1))))
+        Some((mask, usual.stretches.iter().fold(0, |count, stretch| count + usize::from(stretch.moves(mask).1))))
     }
 
     /// Adds the usual moves from some places.
     #[inline(always)]
     pub(super) fn list(&self, places: u64, moves: &mut Vec<Move>) {
-        for stretch in self.usual.as_ref().map_or(&[][..], |usual| &usual.stretches) {
-            stretch.list(|_| places, moves);
+        let Some(usual) = &self.usual else { return };
+        for stretch in &usual.stretches {
+            let (listed, count) = stretch.moves(places);
+            add_first(*count, listed, moves);
         }
     }
 }
 
 impl Usual {
     /// It adds an alarm for each way in which another action, or a guard that is no scan, could come into it.
-    fn new(menu: &Menu, mut alarms: Vec<Test>) -> Option<Self> {
-        let ranks = menu.ranks.as_ref()?;
+    fn new(menu: &Menu, mut alarms: Vec<Test>, places: usize) -> Option<Self> {
+        let ranks = menu.ranks.as_ref().filter(|_| places <= 64)?;
         let is_usual = |it: &&Offer| it.needs_seeds && !it.by_number && it.is_ordinary && it.groups.len() == 1;
         let (at, offer) = (0..).zip(ranks).find_map(|(at, rank)| Some((at, rank.offers.iter().find(is_usual)?)))?;
         let (Some(Set::Fixed(_)), group) = (&offer.from, &ranks[at].groups[offer.groups.start]) else { return None };
@@ -94,11 +96,22 @@ impl Usual {
                 Test::Cell(leaf) => leaves.push(leaf),
                 Test::Occupied(mask, false) if needs.contains(&(mask as u64)) => {}
                 Test::Occupied(mask, false) if needs.len() < 2 => needs.push(mask as u64),
-                alarm => others.push(alarm),
+                // A register is mostly 0, so one that must not be will do to tell the usual position.
+                alarm => match alarm.clone().signs()[..] {
+                    [leaf] if leaf.cell as usize >= places && !leaf.values.contains(0) => leaves.push(leaf),
+                    _ => others.push(alarm),
+                },
             }
         }
         let (needs, from) = ([0, 1].map(|at| needs.get(at).copied().unwrap_or(!0)), group.places);
-        Some(Self { needs, leaves, others, from, scans, stretches: menu.stretches[offer.stretches.clone()].to_vec() })
+        Some(Self {
+            needs,
+            leaves,
+            others,
+            from,
+            scans,
+            stretches: menu.stretches[offer.stretches.clone()].iter().map(Stretch::spelt_out).collect(),
+        })
     }
 
     /// The places that the moves begin from, if there are some and the position is a usual one but for `others`.

@@ -10,7 +10,6 @@ pub(super) const SPAN: usize = 8;
 /// Some neighbouring places of one action, and their moves for each pattern of them.
 ///
 /// The moves of a menu's first stretch are numbered from 0, those of the next from [`SPAN`], and so on.
-#[derive(Clone)]
 pub(super) struct Stretch {
     /// The action's first group, and whether it has a second. Each then has half the bits of a pattern.
     pub group: usize,
@@ -87,13 +86,43 @@ impl Stretch {
     #[inline(always)]
     pub fn list(&self, places: impl Fn(usize) -> u64, moves: &mut Vec<Move>) {
         let (numbers, count) = self.numbers(places);
-        // Copying them all and dropping some is quicker than a copy whose length varies.
-        let length = moves.len() + usize::from(*count);
-        let mut listed = [Move::PASS; SPAN];
-        for at in 0..SPAN {
-            listed[at] = self.moves[usize::from(numbers[at]) % SPAN];
-        }
-        moves.extend_from_slice(&listed);
-        moves.truncate(length);
+        add_first(*count, &self.moves_numbered(numbers), moves);
     }
+
+    #[inline(always)]
+    fn moves_numbered(&self, numbers: &[u8; SPAN]) -> [Move; SPAN] {
+        let mut moves = self.moves;
+        for at in 0..SPAN {
+            moves[at] = self.moves[usize::from(numbers[at]) % SPAN];
+        }
+        moves
+    }
+
+    /// For one that is not paired.
+    pub fn spelt_out(&self) -> SpeltOut {
+        let lists = self.lists.iter().map(|(numbers, count)| (self.moves_numbered(numbers), *count));
+        SpeltOut { shift: self.shift, lists: lists.collect() }
+    }
+}
+
+/// A stretch with the moves themselves in its lists, which takes more room and less time.
+pub(super) struct SpeltOut {
+    shift: u32,
+    lists: Box<[([Move; SPAN], u8)]>,
+}
+
+impl SpeltOut {
+    /// The moves from some places, and how many of those count.
+    #[inline(always)]
+    pub fn moves(&self, places: u64) -> &([Move; SPAN], u8) {
+        &self.lists[places.rotate_right(self.shift) as usize & (self.lists.len() - 1)]
+    }
+}
+
+/// Copying them all and dropping some is quicker than a copy whose length varies.
+#[inline(always)]
+pub(super) fn add_first(count: u8, listed: &[Move; SPAN], moves: &mut Vec<Move>) {
+    let length = moves.len() + usize::from(count);
+    moves.extend_from_slice(listed);
+    moves.truncate(length);
 }

@@ -73,7 +73,7 @@ impl<'r> Interpreter<'r> {
     ) -> Progress<'r> {
         let mut state = self.spare_states.pop().unwrap_or_else(|| State::bare(self.rules, point.mover));
         let (mut run, mut steps, mut has_sown) = (TurnRun::aimed(point.aim.horizon(), point.has_landed), 0, false);
-        image.unpack_blocks(layout.blocks, &mut state);
+        image.unpack(layout, &mut state);
         (state.mover, state.stage, state.cursor) = (point.mover, point.stage, point.cursor);
         let mut trace = if point.is_at_rest() {
             Trace::at_rest(layout, image)

@@ -8,7 +8,7 @@ use super::image::Layout;
 use super::listing::Positions;
 use super::menu::Offer;
 use super::playouts::{BOARDS, Board};
-use super::program::{Set, Test, each, fold, places_in, unfold};
+use super::program::{Amount, Leaf, Set, Test, each, fold, places_in, unfold};
 use crate::engine::lanes::Cells;
 use crate::engine::{BuiltinNumber, Interpreter, Seat, Stage, State};
 
@@ -125,7 +125,7 @@ impl<'r> Survey<'_, 'r> {
     #[inline(never)]
     fn unpack(&mut self, at: usize) {
         let (machine, board, state) = (&mut *self.machine, self.boards[at], &mut self.scratch.state);
-        board.image.unpack_blocks(self.layout.blocks, state);
+        board.image.unpack(self.layout, state);
         (state.mover, state.stage, state.round) = (self.mover, self.stage, board.state.round);
         let point = &machine.graph.get(self.layout).points[board.edge.stopped_at()].0;
         state.cursor = point.cursor;
@@ -133,6 +133,15 @@ impl<'r> Survey<'_, 'r> {
             board.image.unpack_cursor(&mut state.cursor);
         }
         machine.refuel();
+    }
+
+    /// For a test that asks only this of the members of a set.
+    #[inline(always)]
+    fn holds_of_members(&mut self, test: &Test, set: &Set, among: u64, holds: impl Fn(u64) -> bool) -> u64 {
+        let Set::Tested(places, both) = set else { return self.holds_on_each(test, among) };
+        let masks = &mut [fold(*places); BOARDS];
+        self.passing(&both.0, among, masks);
+        which(self.boards, among, masks, |_, _, mask| holds(*mask))
     }
 
     fn holds_on_each(&mut self, test: &Test, among: u64) -> u64 {
@@ -226,8 +235,9 @@ impl Positions<BOARDS> for Survey<'_, '_> {
                 Test::Constant(value) => among * u64::from(*value),
                 Test::Listing => among * u64::from(self.machine.listing),
                 Test::Builtin(BuiltinNumber::Racing, values) => among * u64::from(values.contains(0)),
-                &Test::Cell(leaf) => {
-                    which(boards, wide, first, |_, it, _| leaf.values.contains(it.image.value(leaf.cell as usize)))
+                &Test::Cell(Leaf { cell, values }) => {
+                    let (cell, raising) = (cell as usize, layout.raising(cell as usize));
+                    which(boards, wide, first, |_, board, _| values.contains(board.image.value(cell) - raising))
                 }
                 &Test::Occupied(places, wanted) => {
                     let mut has_seeds = which(boards, wide, first, |_, _, occupied| *occupied & places as u64 != 0);
@@ -241,10 +251,13 @@ impl Positions<BOARDS> for Survey<'_, '_> {
                         it.image.measure(amount, layout).is_some_and(|it| values.contains(it))
                     })
                 }
-                Test::Some(set) => match &**set {
-                    Set::Tested(places, both) => self.passing(&both.0, among, &mut [fold(*places); BOARDS]),
+                Test::Between(amount, values) => match &**amount {
+                    Amount::Size(set) => {
+                        self.holds_of_members(test, set, among, |mask| values.contains(mask.count_ones() as i32))
+                    }
                     _ => self.holds_on_each(test, among),
                 },
+                Test::Some(set) => self.holds_of_members(test, set, among, |mask| mask != 0),
                 Test::Not(inner) => among ^ self.holds(inner, among),
                 Test::Once(inner) => self.holds(inner, among),
                 Test::All(parts) => parts.iter().fold(among, |passing, part| self.holds(part, passing)),

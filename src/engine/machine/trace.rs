@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, Layout, ORIGIN};
 use super::program::each;
+use crate::engine::lanes::{LANES, positive_bytes};
 use crate::engine::{Interpreter, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
@@ -40,8 +41,13 @@ impl ByteSet {
     #[inline(always)]
     fn below(end: usize, test: impl Fn(usize) -> bool) -> Self {
         let mut set = Self::default();
-        for (word, first) in set.0.iter_mut().zip((0..end).step_by(64)) {
-            *word = (first..end.min(first + 64)).rfold(0, |bits, member| 2 * bits + u64::from(test(member)));
+        for first in (0..end).step_by(LANES) {
+            let mut passes = [0; LANES];
+            for (lane, passes) in passes.iter_mut().enumerate() {
+                *passes = test(first + lane).into();
+            }
+            set.0[first / 64] |=
+                u64::from(positive_bytes(&passes) & !u32::MAX.unbounded_shl((end - first) as u32)) << (first % 64);
         }
         set
     }
@@ -249,7 +255,8 @@ impl Interpreter<'_> {
     pub(in crate::engine) fn write_cell(&mut self, cell: usize, value: i32, state: &mut State) {
         if let Some(trace) = &mut self.trace {
             trace.written.add(FIRST_CELL + cell);
-            trace.is_given_up |= !(0..256).contains(&value) || self.plan.skipped.iter().any(|it| it.contains(&cell));
+            trace.is_given_up |= !(0..256).contains(&value.saturating_add(trace.layout.raising(cell)))
+                || self.plan.skipped.iter().any(|it| it.contains(&cell));
         }
         state.cells[cell] = value;
     }

@@ -67,7 +67,10 @@ impl<'r> Interpreter<'r> {
         };
         let (laps, checkpoints) = self.count_walk(image, leeway, state);
         (state.mover, state.stage, state.cursor) = (mover, Stage::Move, self.plan.at_rest);
-        let listed = self.arrive_and_list(new_turn, state, image, Some(history));
+        let listed = match layout.raised.is_empty() {
+            true => self.arrive_and_list(new_turn, state, image, Some(history)),
+            false => self.arrive_and_list(new_turn, state, &state.cells[..], Some(history)),
+        };
         let waits = listed == Listed::Some && self.fuel >= 0;
         if !waits {
             let step = self.after_listing(listed, new_turn, state, &mut Silent);
@@ -154,7 +157,7 @@ impl<'r> Interpreter<'r> {
                     _ => self.root(layout, Point::new(step, state, aim, has_landed), image),
                 };
                 let edge = self.follow_edges(layout, $blocks, root, image, bounds.noted);
-                image.unpack_blocks($blocks, state);
+                image.unpack_blocks(layout, $blocks, state);
                 (layout, edge)
             }};
         }
