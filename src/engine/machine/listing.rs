@@ -1,12 +1,9 @@
 //! Lists moves by narrowing masks of the places that they could begin from, in one position or in many at once.
 
-use smallvec::SmallVec;
-
 use super::filters::Filter;
 use super::menu::{GROUPS, Group, Menu, Offer, Rank};
 use super::program::{Mask, Test, each, fold};
 use super::specialiser::Specialiser;
-use super::stretch::SPAN;
 use crate::engine::lanes::Cells;
 use crate::engine::{Interpreter, Move, Stage, State};
 
@@ -140,18 +137,9 @@ impl Interpreter<'_> {
         moves.clear();
         let rank = ranks.iter().find(|rank| found.find(rank, &mut position, 1) != 0 || !position.is_listed);
         for offer in rank.iter().flat_map(|rank| found.offers(rank)) {
-            let first = moves.len();
             for stretch in &menu.stretches[offer.stretches.clone()] {
-                stretch.list(|group| found.masks[group % GROUPS][0], moves);
-            }
-            if offer.by_number {
-                let sources = SmallVec::<[Move; SPAN]>::from_slice(&moves[first..]);
-                moves.truncate(first);
-                for chosen in sources {
-                    let first = moves.len();
-                    moves.resize(first + state.seeds(chosen.place) as usize, chosen);
-                    moves[first..].iter_mut().zip(1_u32..).for_each(|(named, seeds)| named.seeds = seeds as u16);
-                }
+                let places = |group: usize| found.masks[group % GROUPS][0];
+                if offer.by_number { stretch.list_naming(places, state, moves) } else { stretch.list(places, moves) }
             }
         }
         position.machine.fuel -= moves.len() as i64;

@@ -1,11 +1,15 @@
 //! Turns masks of places into moves, a few places at a time and by table.
 
+use std::sync::OnceLock;
+
 use super::menu::Group;
 use super::program::bit;
-use crate::engine::{Move, Place};
+use crate::engine::{Move, Place, State};
 
 /// The most moves that a stretch has.
 pub(super) const SPAN: usize = 8;
+/// The moves that name up to so many seeds are kept ready.
+const READY: i32 = 255;
 
 /// Some neighbouring places of one action, and their moves for each pattern of them.
 ///
@@ -20,6 +24,8 @@ pub(super) struct Stretch {
     pub moves: [Move; SPAN],
     /// For each of its moves, how many groups after the first is the move's own.
     nths: Vec<usize>,
+    /// For each of its moves, those that name a number of seeds.
+    naming: [OnceLock<Vec<Move>>; SPAN],
     /// By pattern: the numbers of the moves, and how many of those count.
     lists: Box<[([u8; SPAN], u8)]>,
 }
@@ -57,6 +63,7 @@ impl Stretch {
                 places: (2 << (high - low)) - 1,
                 moves: std::array::from_fn(|at| all.get(at).map_or(Move::PASS, |it| it.1)),
                 nths: all.iter().map(|it| it.0).collect(),
+                naming: Default::default(),
                 lists: (0..2 << ((groups.len() - 1) * width + high - low)).map(list).collect(),
             });
         }
@@ -87,6 +94,18 @@ impl Stretch {
     pub fn list(&self, places: impl Fn(usize) -> u64, moves: &mut Vec<Move>) {
         let (numbers, count) = self.numbers(places);
         add_first(*count, &self.moves_numbered(numbers), moves);
+    }
+
+    /// The same, with a move for each number of seeds that can be lifted.
+    pub fn list_naming(&self, places: impl Fn(usize) -> u64, state: &State, moves: &mut Vec<Move>) {
+        let (numbers, count) = self.numbers(places);
+        for at in numbers[..usize::from(*count)].iter().map(|&number| usize::from(number) % SPAN) {
+            let (naming, seeds) =
+                (|seeds| Move { seeds: seeds as u16, ..self.moves[at] }, state.seeds(self.moves[at].place));
+            let ready = self.naming[at].get_or_init(|| (1..=READY).map(naming).collect());
+            moves.extend_from_slice(&ready[..seeds.min(READY) as usize]);
+            moves.extend((READY + 1..seeds + 1).map(naming));
+        }
     }
 
     #[inline(always)]
