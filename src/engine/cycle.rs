@@ -68,8 +68,8 @@ impl Watch {
         (self.checkpoints, self.laps) = (self.checkpoints + u64::from(checkpoints), self.laps + u64::from(laps));
     }
 
-    /// The reverse of [`Watch::pass`], if it has seen fewer checkpoints than this.
-    pub(super) fn passed(&self, leeway: u8) -> Option<(u8, u8)> {
+    /// Its laps and its checkpoints, if those are fewer than a walk may pass.
+    pub(super) fn counts_within(&self, leeway: u8) -> Option<(u8, u8)> {
         (self.checkpoints < leeway.into()).then_some((self.laps as u8, self.checkpoints as u8))
     }
 

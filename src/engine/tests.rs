@@ -216,6 +216,25 @@ pub fn the_machine_agrees_on_many_games_at_once_under_any_limit_on_laps() {
     }
 }
 
+/// Each has a kind of menu, choice, register or board that many games at once handle in a way of their own.
+pub fn the_machine_agrees_on_many_games_at_once_with_any_menu() {
+    let games =
+        "bao katra kiuthi pallankuli bosh tshuba mangala-bedouin mefuvha mbelele cross-kalah dabuda wore khrour gifia";
+    for name in games.split(' ') {
+        compare_playouts(name, Ruleset::load(name).unwrap().rules().unwrap(), 70, 150, limits::LAPS.into());
+    }
+    for (holes, patch) in PHRASES.iter().flat_map(|patch| [(6, patch), (40, patch)]) {
+        let patch = format!("board 2 x {holes}\nstart 2 each\n{patch}");
+        compare_playouts(&patch, patched("kalah", &patch).rules().unwrap(), 20, 60, limits::LAPS.into());
+    }
+    // North seems to have a move in the second round, but only by a flag that would be gone by then.
+    let patch = "flag fresh lasts move\nflag shut\nadd rule stop { on last seed; then end round }\n\
+        add rule open { on round start; if round is <2>; then set fresh; then set shut }\n\
+        move { unless shut and (mover is south or not fresh) }\nstuck passes\nlose when round is <3..>\n\
+        rounds { refill 4 each; unfilled open; starter south }";
+    compare_playouts(patch, patched("kalah", patch).rules().unwrap(), 70, 10, limits::LAPS.into());
+}
+
 /// Studies stop after so much work, so their results would otherwise depend on which thread had traced what.
 pub fn the_work_of_a_move_does_not_depend_on_what_the_graph_had_before() {
     for name in ["french-wari", "mweso", "sungka", "bao", "jodu", "ba-awa"] {
@@ -317,6 +336,8 @@ const TURNS: &[&str] = &[
      add restrict home { if possible landing is own holes }",
     "add rule onward { on last seed; in holes; if count is <3..>; then sow here }\n\
      add restrict odd { if possible after first lap lifted + round is <2,4,6> }",
+    "sow { direction either once each }\nadd restrict turned { if possible landing is own holes }",
+    "counter way\nsow { direction either if direction is not way }\nadd rule note { on move end; then set way to direction }",
     "add restrict far { if possible some opponent holes in first count of run forward }",
 ];
 

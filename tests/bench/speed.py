@@ -37,6 +37,8 @@ ADDITIONS = {
 }
 # The games in which the players meet, and how many times as long the first release's player may think.
 MATCHES = {"oware": 2, "kalah": 2, "toguz-kumalak": 2, "azigo": 1, "bao": 1, "mweso": 1}
+# Two standard errors of a share of 200 games. A result so near its target, on either side, gets 800 games more.
+CLOSE_POINTS = 7
 
 
 class Benchmark:
@@ -205,24 +207,19 @@ class Benchmark:
             target = self._target(title, f"at least {least}%", share >= least)
             return [title, str(won), str(lost), str(games - won - lost), f"{share:.0f}%", target]
 
+        def match(game: str, games: int, seed: int) -> tuple[int, int]:
+            players = ["--player", "default:time=2ms", "--player", f"alphabeta:time={2 * MATCHES[game]}ms", "--rotate"]
+            length = ["--games", games, "--max-moves", 500, "--seed", seed]
+            won, lost = timed([self.sower, "simulate", game, *players, *length, "--json"]).json()["player_wins"]
+            return won, lost
+
         rows = []
-        for game, longer in MATCHES.items():
-            players = ["--player", "default:time=2ms", "--player", f"alphabeta:time={2 * longer}ms", "--rotate"]
-            command = [
-                self.sower,
-                "simulate",
-                game,
-                *players,
-                "--games",
-                200,
-                "--max-moves",
-                500,
-                "--seed",
-                19,
-                "--json",
-            ]
-            won, lost = timed(command).json()["player_wins"]
-            rows.append(row(f"{game}, against `alphabeta`", won, lost, 200, 65))
+        for game in MATCHES:
+            games, (won, lost) = 200, match(game, 200, 19)
+            if abs(50 + 50 * (won - lost) / games - 65) < CLOSE_POINTS:
+                more_won, more_lost = match(game, 800, 20)
+                games, won, lost = games + 800, won + more_won, lost + more_lost
+            rows.append(row(f"{game}, against `alphabeta`", won, lost, games, 65))
         if self.aalina:
             points = match_against_aalina(self.sower, self.aalina, 6)
             rows.append(row("oware, against Aalina", points.count(1), points.count(0), len(points), 40))

@@ -13,9 +13,9 @@ use super::specialiser::Specialiser;
 use super::survey::{Scratch, Survey};
 use crate::engine::lanes::{Cells, LANES};
 use crate::engine::turn::Step;
-use crate::engine::{Interpreter, Move, Seat, Stage, State, Who};
+use crate::engine::{Interpreter, Lifetime, Move, Seat, Stage, State, Who};
 
-/// Sets of boards have a bit for each.
+/// The room that it takes to choose. A set of boards, such as `among`, has a bit for each.
 pub(super) struct Chooser<'r> {
     layout: &'r Layout,
     scratch: Scratch,
@@ -45,7 +45,8 @@ impl<'r> Chooser<'r> {
             let calm = survey.all ^ survey.holds(&listing.alarm, survey.all);
             pick_moves(survey, menu, calm, found, picks)
         });
-        if stuck != 0 && listing.passes.is_some() {
+        // Another seat's moves are listed as if all that lasts a move had been forgotten.
+        if stuck != 0 && listing.passes.is_some() && machine.plan.transient[Lifetime::Move as usize].is_empty() {
             picked |=
                 Survey::of(stuck, boards, turn, (machine, layout, scratch), |it| [others_can_move(it, found), 0])[0];
             let pass = Pick { choice: 0, options: 1, number: menu.numbers() as u32 - 1 };
@@ -73,7 +74,7 @@ impl<'r> Chooser<'r> {
     pub fn choose_options(&mut self, among: u64, boards: &mut [Board; BOARDS], machine: &mut Interpreter<'r>) -> u64 {
         let Self { layout, scratch, found, picks } = self;
         let (mut offers, mut picked) = (SmallVec::<[(&Menu, (Seat, Stage), u64); 8]>::new(), 0);
-        // Each pick's number is changed to the place of its root among the edges.
+        // Each point has a row of its own, so these picks are numbered from the first of all the edges.
         for index in each(among) {
             let Board { game, edge, image, .. } = &boards[index];
             if edge.chooses() {
@@ -81,7 +82,7 @@ impl<'r> Chooser<'r> {
                 let (Point { options, .. }, row) = graph.points[edge.stopped_at()];
                 let options = graph.options[options].len();
                 let choice = game.random.clone().below(options);
-                machine.option_root(layout, edge.stopped_at(), choice, image);
+                machine.find_option_root(layout, edge.stopped_at(), choice, image);
                 picks[index] = Pick { choice: choice as u16, options: options as u16, number: (row + choice) as u32 };
                 picked |= 1 << index;
             } else if let Some((menu, turn)) = machine.offer_at(layout, *edge) {
@@ -119,7 +120,8 @@ fn enter_positions(among: u64, mover: Seat, boards: &mut [Board; BOARDS], layout
     new
 }
 
-/// Begins the moves that are picked on some boards, and gives those on which it could. `prepare` has the last word.
+/// Begins the moves that are picked on some boards, and gives those on which it could. `prepare` makes a board's image
+/// ready, or says that it cannot.
 #[inline(never)]
 fn begin(
     picked: u64,
@@ -175,7 +177,7 @@ impl<'r> Interpreter<'r> {
         });
     }
 
-    /// If an edge stops where the mover is to be offered a choice: its options, and he and the stage that it makes.
+    /// If an edge stops where the mover is to be offered a choice: its options, and the mover and the stage there.
     #[inline(always)]
     fn offer_at(&mut self, layout: &Layout, edge: Edge) -> Option<(&'r Menu, (Seat, Stage))> {
         (!edge.goes_on() && !edge.is_untraced()).then_some(())?;

@@ -28,7 +28,7 @@ pub(in crate::engine) enum MaskTest {
     Scan(Scan),
     Not(Box<MaskTest>),
     All(Vec<MaskTest>),
-    /// It is left to [`Interpreter::among`]. The mask has all those places.
+    /// It is left to [`Interpreter::among`]. The mask has every place that it may be asked about.
     Plain(Test, Mask),
 }
 

@@ -1,11 +1,13 @@
 //! The fast machine: the same play as the rest of `engine` defines, worked out in advance.
 //!
 //! Each rule is specialised for a [`Site`], which is a mover, a track, a direction and the hand's place, when play
-//! first comes there. Most rules then vanish, and the rest test a cell or two. Moves are listed from masks (`listing`).
+//! first comes there. Most rules then vanish, and the rest test a cell or two. Moves are listed from masks of places
+//! (`menu`, `listing`).
 //!
 //! Where nobody watches, the machine also remembers what it did. It notes the cells that some steps read (`trace`,
 //! `stride`), and keeps the result in a `graph`. Wherever those reads come out alike, a `walk` repeats the steps with
-//! one vector add on the position's bytes (`image`). Random games walk the graph many at a time (`playouts`).
+//! one vector add on the position's bytes (`image`). Random games walk the graph many at a time (`playouts`), and
+//! have their moves listed and chosen together (`survey`, `picks`, `choosing`).
 //!
 //! The machine works on the interpreter's own [`State`]. So it can leave any one phrase to be read from its tree,
 //! and hand a move over at any step of the turn.

@@ -19,7 +19,7 @@ pub(super) struct Pick {
     /// The move's index among the legal ones, and how many those are.
     pub choice: u16,
     pub options: u16,
-    /// Its number in its menu, and [`Menu::numbers`] more for each seed that it names.
+    /// Where its root is in a row: at its number in its menu, and [`Menu::numbers`] further for each seed that it names.
     pub number: u32,
 }
 
@@ -78,28 +78,14 @@ fn pick_in_rank(
             count.wrapping_add(*length)
         })
     };
-    // One stretch or two, of a single group, need no list.
-    let is_short =
-        naming.is_empty() && plain.len() <= 2 && plain.iter().all(|it| !it.is_paired && it.group == plain[0].group);
-    let places = &masks[plain.first().map_or(0, |stretch| stretch.group % GROUPS)];
+    // A few stretches of one group need no list.
+    let is_simple = naming.is_empty() && plain.iter().all(|it| !it.is_paired && it.group == plain[0].group);
     match (&plain[..], &naming[..]) {
-        ([only], _) if is_short => {
-            let read = only.reader();
-            pick(boards, live, picks, move |at, _, draw| {
-                let (list, length) = read(places[at]);
-                ((*length).into(), list[scale(draw, (*length).into()) % SPAN].into())
-            })
-        }
-        ([first, second], _) if is_short => {
-            let (first, second) = (first.reader(), second.reader());
-            pick(boards, live, picks, move |at, _, draw| {
-                let ((first, before), (second, after)) = (first(places[at]), second(places[at]));
-                let (before, options) = (usize::from(*before), usize::from(before + after));
-                let choice = scale(draw, options);
-                let (list, at) =
-                    select_unpredictable(choice < before, (first, choice), (second, choice.wrapping_sub(before)));
-                (options, list[at % SPAN].into())
-            })
+        (&[only], _) if is_simple => pick_among([only], boards, found, live, picks),
+        (&[first, second], _) if is_simple => pick_among([first, second], boards, found, live, picks),
+        (&[first, second, third], _) if is_simple => pick_among([first, second, third], boards, found, live, picks),
+        (&[first, second, third, fourth], _) if is_simple => {
+            pick_among([first, second, third, fourth], boards, found, live, picks)
         }
         (_, []) => {
             let mut numbers = [0; _];
@@ -128,6 +114,28 @@ fn pick_in_rank(
         }
     }
     true
+}
+
+#[inline(always)]
+fn pick_among<const N: usize>(
+    stretches: [&Stretch; N],
+    boards: &[&Board],
+    found: &Found<BOARDS>,
+    live: u64,
+    picks: &mut Picks,
+) {
+    let (masks, readers) = (&found.masks[stretches[0].group % GROUPS], stretches.map(Stretch::reader));
+    pick(boards, live, picks, move |at, _, draw| {
+        let (mut lists, mut options) = ([(&[0; SPAN], 0); N], 0);
+        for nth in 0..N {
+            let (list, length) = readers[nth](masks[at]);
+            (lists[nth], options) = ((list, options), options + usize::from(*length));
+        }
+        let choice = scale(draw, options);
+        let (list, before) =
+            lists[1..].iter().fold(lists[0], |found, &next| select_unpredictable(choice >= next.1, next, found));
+        (options, list[(choice - before) % SPAN].into())
+    });
 }
 
 /// Given a board and its next random number, `choose` says how many moves it has, and gives the number of one.

@@ -8,14 +8,16 @@ use super::graph::{Aim, Edge, Point};
 use super::image::{BlockChange, HIGHEST_START, Image, Layout};
 use super::program::each;
 use super::walk::Exit;
-use crate::engine::turn::{Halt, Step, TurnRun};
-use crate::engine::{Cursor, History, Interpreter, Move, Seat, Silent, Stage, State};
+use crate::engine::turn::Step;
+use crate::engine::{Cursor, History, Interpreter, Move, Seat, Stage, State};
 use crate::random::Random;
 
 /// How many games are under way at once.
 pub const BOARDS: usize = 64;
 
 /// A game in which each move is chosen by `random.below`, and what is counted of it.
+///
+/// All that a move changes comes first, in one cache line.
 #[repr(C)]
 pub struct Playout {
     pub random: Random,
@@ -54,7 +56,7 @@ pub trait Referee {
     fn is_cancelled(&self) -> bool;
 }
 
-/// While a move is under way only the image is up to date, and `state` is some earlier position at rest.
+/// While a move is under way only the image is up to date. `state` has the right round, and a cursor at rest.
 #[repr(C, align(64))]
 pub(super) struct Board {
     pub game: Playout,
@@ -165,7 +167,7 @@ impl Board {
     /// Takes a move on from where its walk has stopped.
     #[inline(always)]
     fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
-        let (Self { image, edge, game, state, history, .. }, leeway) = (self, machine.first_leeway());
+        let Self { image, edge, game, state, history, .. } = self;
         if edge.is_untraced() {
             *edge = machine.follow_edges(layout, layout.blocks, edge.made(), image, None);
             if let (true, mover) = edge.arrival() {
@@ -178,28 +180,13 @@ impl Board {
                 is_packed: machine.count_laps(game, |it| it.play_from(layout, *edge, image, state, history)),
             };
         }
-        let waits = machine.count_laps(game, |machine| {
-            let (exit, run) =
-                (machine.leave_graph(layout, *edge, image, leeway, state), &mut TurnRun::in_play(history));
-            run.watch.pass(exit.laps, exit.checkpoints);
-            run.pauses = !machine.rules.reads_captures_left;
-            let Halt::Paused { new_turn } = machine.run(state, exit.step, run, &mut Silent) else { return false };
-            let (step, is_at_rest) = (Step::Position { new_turn }, machine.layout_at_rest(state).is_some());
-            let Some((laps, checkpoints)) =
-                run.watch.passed(leeway).filter(|_| is_at_rest && image.pack(layout, state, leeway))
-            else {
-                run.pauses = false;
-                machine.run(state, step, run, &mut Silent);
-                return false;
-            };
-            image.pass(laps, checkpoints);
-            machine.tally.laps -= u64::from(laps);
-            let stop = || machine.graph.get(layout).stop(Point::new(step, state, Aim::Play, false), &[]);
-            *edge = *arrivals[state.mover.index()][usize::from(new_turn)].get_or_insert_with(stop);
-            true
-        });
+        let new_turn = machine.count_laps(game, |it| it.play_to_position(layout, *edge, image, state, history));
         history.forget_earlier_rounds(state.round);
-        if waits { Next::Waits(state.mover) } else { Next::Listed { is_packed: false } }
+        let Some(new_turn) = new_turn else { return Next::Listed { is_packed: false } };
+        let point = || Point::new(Step::Position { new_turn }, state, Aim::Play, false);
+        let arrival = &mut arrivals[state.mover.index()][usize::from(new_turn)];
+        *edge = *arrival.get_or_insert_with(|| machine.graph.get(layout).stop(point(), &[]));
+        Next::Waits(state.mover)
     }
 }
 

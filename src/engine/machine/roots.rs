@@ -22,13 +22,13 @@ impl<'r> Interpreter<'r> {
         })
     }
 
-    /// The edge that begins the option with this index, from a point at which a player must choose. It is kept there.
+    /// Makes sure that a point at which a player must choose has the root of the option with this index.
     #[inline(always)]
-    pub(super) fn option_root(&mut self, layout: &'r Layout, choice: usize, index: usize, image: &Image) -> Edge {
+    pub(super) fn find_option_root(&mut self, layout: &'r Layout, choice: usize, index: usize, image: &Image) {
         let graph = self.graph.get(layout);
         let (point, roots) = graph.points[choice];
         let option = graph.options[point.options][index];
-        self.kept_root(layout, Some(roots + index), image, || Point { step: Step::Begin(option), options: 0, ..point })
+        self.kept_root(layout, Some(roots + index), image, || Point { step: Step::Begin(option), options: 0, ..point });
     }
 
     /// As [`Interpreter::root`], by way of a copy among the edges if there is a slot for one.

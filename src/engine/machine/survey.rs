@@ -1,4 +1,5 @@
-//! Reads tests and guards on many boards at once. Each takes one pass over the boards, with no branch on what they hold.
+//! Reads tests and guards on many boards at once. Most take one pass over their images, with no branch on what those hold.
+//! The rest are asked of each board's whole position.
 
 use std::hint::select_unpredictable;
 
@@ -74,7 +75,8 @@ fn change(boards: &[&Board], among: u64, masks: &mut Masks, mut new: impl FnMut(
 }
 
 impl<'r> Survey<'_, 'r> {
-    /// Lets `read` have a survey of some boards, and gives the two sets that it finds as sets of the boards themselves.
+    /// Lets `read` have a survey of some boards, and gives the two sets that it finds as sets of all the boards.
+    /// It is quickest if most boards are in the first and few in the second.
     #[inline(always)]
     pub fn of(
         among: u64,
@@ -101,6 +103,8 @@ impl<'r> Survey<'_, 'r> {
         if places > 64 {
             boards.iter().zip(rest).for_each(|(it, mask)| *mask = (it.image.all_occupied(places) >> 64) as u64);
         }
+        // They share one allowance of work, so the interpreter sees to any board that could use up its own.
+        machine.refuel();
         let mut survey = Survey { machine, layout, boards, all, mover, stage, scratch, left_out: 0 };
         let [most, few] = read(&mut survey).map(|set| set & !survey.left_out);
         let as_boards = |set: u64| each(set).fold(0, |found, at| found | 1 << boards[at].index);
@@ -132,7 +136,6 @@ impl<'r> Survey<'_, 'r> {
         if !point.is_at_rest() {
             board.image.unpack_cursor(&mut state.cursor);
         }
-        machine.refuel();
     }
 
     /// For a test that asks only this of the members of a set.
@@ -229,69 +232,63 @@ impl Positions<BOARDS> for Survey<'_, '_> {
     fn holds(&mut self, test: &Test, among: u64) -> u64 {
         let (boards, layout, wide) = (self.boards, self.layout, self.widened(among));
         let [first, rest] = &mut self.scratch.occupied;
-        among
-            & match test {
-                _ if among == 0 => 0,
-                Test::Constant(value) => among * u64::from(*value),
-                Test::Listing => among * u64::from(self.machine.listing),
-                Test::Builtin(BuiltinNumber::Racing, values) => among * u64::from(values.contains(0)),
-                &Test::Cell(Leaf { cell, values }) => {
-                    let (cell, raising) = (cell as usize, layout.raising(cell as usize));
-                    which(boards, wide, first, |_, board, _| values.contains(board.image.value(cell) - raising))
-                }
-                &Test::Occupied(places, wanted) => {
-                    let mut has_seeds = which(boards, wide, first, |_, _, occupied| *occupied & places as u64 != 0);
-                    if places >> 64 != 0 {
-                        has_seeds |= which(boards, wide, rest, |_, _, occupied| *occupied & (places >> 64) as u64 != 0);
-                    }
-                    if wanted { has_seeds } else { !has_seeds }
-                }
-                Test::Between(amount, values) if boards[0].image.measure(amount, layout).is_some() => {
-                    which(boards, among, first, |_, it, _| {
-                        it.image.measure(amount, layout).is_some_and(|it| values.contains(it))
-                    })
-                }
-                Test::Between(amount, values) => match &**amount {
-                    Amount::Size(set) => {
-                        self.holds_of_members(test, set, among, |mask| values.contains(mask.count_ones() as i32))
-                    }
-                    _ => self.holds_on_each(test, among),
-                },
-                Test::Some(set) => self.holds_of_members(test, set, among, |mask| mask != 0),
-                Test::Not(inner) => among ^ self.holds(inner, among),
-                Test::Once(inner) => self.holds(inner, among),
-                Test::All(parts) => parts.iter().fold(among, |passing, part| self.holds(part, passing)),
-                Test::Any(parts) => parts.iter().fold(0, |passing, part| passing | self.holds(part, among ^ passing)),
-                _ => self.holds_on_each(test, among),
+        let passing = match test {
+            _ if among == 0 => 0,
+            Test::Constant(value) => among * u64::from(*value),
+            Test::Listing => among * u64::from(self.machine.listing),
+            Test::Builtin(BuiltinNumber::Racing, values) => among * u64::from(values.contains(0)),
+            &Test::Cell(Leaf { cell, values }) => {
+                let (cell, raising) = (cell as usize, layout.raising(cell as usize));
+                which(boards, wide, first, |_, board, _| values.contains(board.image.value(cell) - raising))
             }
+            &Test::Occupied(places, wanted) => {
+                let mut has_seeds = which(boards, wide, first, |_, _, occupied| *occupied & places as u64 != 0);
+                if places >> 64 != 0 {
+                    has_seeds |= which(boards, wide, rest, |_, _, occupied| *occupied & (places >> 64) as u64 != 0);
+                }
+                if wanted { has_seeds } else { !has_seeds }
+            }
+            Test::Between(amount, values) if boards[0].image.measure(amount, layout).is_some() => {
+                which(boards, among, first, |_, it, _| {
+                    it.image.measure(amount, layout).is_some_and(|it| values.contains(it))
+                })
+            }
+            Test::Between(amount, values) => match &**amount {
+                Amount::Size(set) => {
+                    self.holds_of_members(test, set, among, |mask| values.contains(mask.count_ones() as i32))
+                }
+                _ => self.holds_on_each(test, among),
+            },
+            Test::Some(set) => self.holds_of_members(test, set, among, |mask| mask != 0),
+            Test::Not(inner) => among ^ self.holds(inner, among),
+            Test::Once(inner) => self.holds(inner, among),
+            Test::All(parts) => parts.iter().fold(among, |passing, part| self.holds(part, passing)),
+            Test::Any(parts) => parts.iter().fold(0, |passing, part| passing | self.holds(part, among ^ passing)),
+            _ => self.holds_on_each(test, among),
+        };
+        among & passing
     }
 
     #[inline(always)]
     fn sources(&mut self, offer: &Offer, places: u64, among: u64, masks: &mut Masks) -> u64 {
-        let (boards, [first, rest]) = (self.boards, &self.scratch.occupied);
+        let (boards, first) = (self.boards, &self.scratch.occupied[0]);
         let (low, high) = (offer.reach as u64, (offer.reach >> 64) as u64);
         let live = match &offer.from {
             Some(Set::Fixed(_)) if offer.needs_seeds && high == 0 => {
                 return among & change(boards, self.widened(among), masks, |at, _, _| places & first[at % BOARDS]);
             }
-            Some(Set::Fixed(_)) if offer.needs_seeds => {
-                return change(boards, among, masks, |at, _, _| places & (low & first[at] | high & rest[at]));
-            }
-            Some(Set::Fixed(_)) => return change(boards, among, masks, |_, _, _| places),
+            Some(Set::Fixed(_)) => change(boards, among, masks, |_, _, _| places),
             Some(from) => change(boards, among, masks, |at, _, _| {
                 places & fold(self.ask(at, |machine, state| machine.members(from, state, state.cursor.here)))
             }),
             None => {
                 self.left_out |= among;
-                return change(boards, among, masks, |_, _, _| 0);
+                change(boards, among, masks, |_, _, _| 0)
             }
         };
-        let ([first, rest], live) = (&self.scratch.occupied, live);
-        if offer.needs_seeds {
-            change(boards, live, masks, |at, _, mask| mask & (low & first[at] | high & rest[at]))
-        } else {
-            live
-        }
+        let [first, rest] = &self.scratch.occupied;
+        let with_seeds = |at: usize, _: &Board, mask: u64| mask & (low & first[at % BOARDS] | high & rest[at % BOARDS]);
+        if offer.needs_seeds { change(boards, live, masks, with_seeds) } else { live }
     }
 
     #[inline(always)]

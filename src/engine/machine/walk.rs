@@ -5,7 +5,7 @@ use super::graph::{Aim, Edge, Point};
 use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, Layout, first_checkpoint, stamp, stamp_of};
 use super::trace::FURTHEST_LOOK;
 use crate::engine::cycle::UNWATCHED;
-use crate::engine::turn::{Step, TurnRun};
+use crate::engine::turn::{Halt, Step, TurnRun};
 use crate::engine::{Cursor, History, Interpreter, Move, Place, Silent, Stage, State};
 
 /// The work that a checkpoint counts for, with all that the graph does until the next.
@@ -14,10 +14,10 @@ const CHECKPOINT_WORK: i64 = 16;
 /// Where a walk has stopped, and what it has passed.
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
-    pub step: Step,
+    step: Step,
     has_landed: bool,
-    pub laps: u8,
-    pub checkpoints: u8,
+    laps: u8,
+    checkpoints: u8,
 }
 
 impl Exit {
@@ -77,6 +77,37 @@ impl<'r> Interpreter<'r> {
             self.play_on(Exit { step, has_landed: false, laps, checkpoints }, state, history);
         }
         waits
+    }
+
+    /// As [`Interpreter::play_from`], from an edge short of the next position. If it can, it stops there before anything
+    /// is read, leaves the image as a walk would have, and says whether a turn begins.
+    #[inline(always)]
+    pub(super) fn play_to_position(
+        &mut self,
+        layout: &'r Layout,
+        edge: Edge,
+        image: &mut Image,
+        state: &mut State,
+        history: &mut History,
+    ) -> Option<bool> {
+        let (leeway, run) = (self.first_leeway(), &mut TurnRun::in_play(history));
+        let exit = self.leave_graph(layout, edge, image, leeway, state);
+        run.watch.pass(exit.laps, exit.checkpoints);
+        run.pauses = !self.rules.reads_captures_left;
+        let Halt::Paused { new_turn } = self.run(state, exit.step, run, &mut Silent) else { return None };
+        let Some((laps, checkpoints)) = run
+            .watch
+            .counts_within(leeway)
+            .filter(|_| self.layout_at_rest(state).is_some() && image.pack(layout, state, leeway))
+        else {
+            run.pauses = false;
+            self.run(state, Step::Position { new_turn }, run, &mut Silent);
+            return None;
+        };
+        // The image has the laps now, and they are counted when the next move begins.
+        image.pass(laps, checkpoints);
+        self.tally.laps -= u64::from(laps);
+        Some(new_turn)
     }
 
     /// Plays the rest of a move that nobody watches.
@@ -216,14 +247,7 @@ impl<'r> Interpreter<'r> {
 
     /// Brings all but the cells of the position that a walk began from up to its last point.
     #[inline(never)]
-    pub(super) fn leave_graph(
-        &mut self,
-        layout: &Layout,
-        edge: Edge,
-        image: &Image,
-        leeway: u8,
-        state: &mut State,
-    ) -> Exit {
+    fn leave_graph(&mut self, layout: &Layout, edge: Edge, image: &Image, leeway: u8, state: &mut State) -> Exit {
         let ((laps, checkpoints), graph) = (self.count_walk(image, leeway, state), self.graph.get(layout));
         let (point, Cursor { lap, captured, .. }) = (&graph.points[graph.point_at(edge)].0, state.cursor);
         (state.mover, state.stage, state.cursor) = (point.mover, point.stage, point.cursor);

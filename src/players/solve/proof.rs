@@ -23,9 +23,11 @@ const BATCH: u64 = 512;
 const HASHED: u128 = 1 << 127;
 /// Threads keep out of each other's way for this many moves from the root.
 const SHARED_DEPTH: usize = 32;
-/// The promise of the table's own move, and of one that need not be tried again. A busy move's falls by more than the first.
+/// The promise of the move that the table recommends, and of one that need not be tried again.
 const HINTED: i32 = 1 << 29;
 const TRIED: i32 = i32::MIN;
+/// What a move's promise loses while another thread is searching it, which puts it after every other untried move.
+const BUSY: i64 = 2 * HINTED as i64;
 pub(super) const BUSY_SLOTS: usize = 4096;
 
 /// Each place's steps from a store, if the game is a race of two players to fill the stores.
@@ -363,7 +365,7 @@ impl<'s, 'r> Search<'s, 'r> {
             for (index, child) in (first..).zip(&self.children[first..end]) {
                 let is_busy =
                     shares && turn > 0 && self.shared.busy(child.node.key).load(Relaxed) == child.node.key as u64;
-                let promise = i64::from(child.promise) - (i64::from(is_busy) << 30);
+                let promise = i64::from(child.promise) - i64::from(is_busy) * BUSY;
                 (at, most) = select_unpredictable(promise >= most, (index, promise), (at, most));
             }
             let key = self.children[at].node.key;
