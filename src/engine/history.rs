@@ -15,6 +15,8 @@ pub struct History {
     entries: Vec<u128>,
     /// A Bloom filter of the entries. Most new positions need no closer look.
     seen: [[u64; FILTER_WORDS / 2]; 2],
+    /// How many closer looks have gone through all the entries.
+    looks: usize,
     /// A hash table of as many entries as a closer look has needed: the latest in each bucket, counted from 1.
     latest: Vec<u32>,
     /// For each of those entries, the one before it in its bucket.
@@ -27,6 +29,8 @@ pub struct History {
 /// Buckets are kept this much more numerous than entries, so that most new positions find theirs empty.
 const SPARSENESS: usize = 8;
 const FILTER_WORDS: usize = 64;
+/// So many closer looks go through all the entries, which takes less time than making the hash table.
+const PLAIN_LOOKS: usize = 8;
 
 impl History {
     #[inline]
@@ -67,7 +71,7 @@ impl History {
     fn restart(&mut self, entries: &[u128]) {
         self.truncate(0);
         self.seen = Default::default();
-        self.before_round = 0;
+        (self.before_round, self.looks) = (0, 0);
         entries.iter().for_each(|&entry| _ = self.push(entry));
     }
 
@@ -110,6 +114,10 @@ impl History {
     /// How often the latest position has stood before.
     #[inline(never)]
     fn count_repeats(&mut self) -> i32 {
+        if let Some((latest, earlier)) = self.entries.split_last().filter(|_| self.looks < PLAIN_LOOKS) {
+            self.looks += 1;
+            return earlier.iter().filter(|&entry| entry == latest).count() as i32;
+        }
         if self.len() * SPARSENESS > self.latest.len() {
             self.latest = vec![0; 2 * self.len() * SPARSENESS];
             self.previous.clear();

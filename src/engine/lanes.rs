@@ -165,6 +165,15 @@ pub(super) fn positive_bytes(bytes: &Bytes) -> u32 {
     u8x16::from_array(*bytes).simd_eq(u8x16::splat(0)).to_bitmask() ^ 0xFFFF
 }
 
+/// A bit for each of up to 64 masks, in fours, that has any of some bits.
+#[inline(always)]
+pub(super) fn meeting(masks: &[u64], bits: u64) -> u64 {
+    masks.as_chunks::<4>().0.iter().rfold(0, |found, four| {
+        let halves = i32x4::from_array(four.map(|mask| (mask & bits) as i32 | ((mask & bits) >> 32) as i32));
+        found << 4 | u64::from(halves.simd_eq(i32x4::ZERO).to_bitmask() ^ 15)
+    })
+}
+
 /// Adds up some cells of each of several blocks. They must be from 0 to 255.
 #[derive(Default)]
 pub(super) struct Sum(i32x4);

@@ -113,7 +113,9 @@ fn enter_positions(among: u64, mover: Seat, boards: &mut [Board; BOARDS], layout
     let (mut new, cells) = (among, (layout.blocks - 1) * LANES);
     for index in each(among) {
         let Board { image, history, .. } = &mut boards[index];
-        if history.enter_as(mover, image.fingerprint(cells)) > 0 {
+        // One block of cells is its own fingerprint.
+        let cells = if cells == LANES { image.fingerprint(LANES) } else { image.fingerprint(cells) };
+        if history.enter_as(mover, cells) > 0 {
             new ^= 1 << index;
         }
     }

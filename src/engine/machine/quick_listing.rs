@@ -114,11 +114,16 @@ impl Usual {
         })
     }
 
+    #[inline(always)]
+    fn lacks_seeds(&self, occupied: u64) -> bool {
+        self.needs.iter().any(|need| occupied & need == 0)
+    }
+
     /// The places that the moves begin from, if there are some and the position is a usual one but for `others`.
     #[inline(always)]
     fn places(&self, cells: &(impl Cells + ?Sized), places: usize) -> Option<u64> {
         let occupied = cells.occupied(places);
-        (self.needs.iter().all(|need| occupied & need != 0) && !Leaf::any(&self.leaves, cells)).then_some(())?;
+        (!self.lacks_seeds(occupied) && !Leaf::any(&self.leaves, cells)).then_some(())?;
         let mut mask = self.from & occupied;
         for (scan, if_possible) in &self.scans {
             let left = scan.read(cells) & mask;
@@ -157,7 +162,9 @@ impl<'r> Interpreter<'r> {
             listing.list(mask, &mut self.legal);
             return Listed::Some;
         }
-        self.list_unusual(listing, state)
+        // A row without seeds mostly means that a rule applies.
+        let lacks_seeds = listing.usual.as_ref().is_some_and(|usual| usual.lacks_seeds(cells.occupied(self.places)));
+        if lacks_seeds { Listed::NotYet } else { self.list_unusual(listing, state) }
     }
 
     #[inline(never)]

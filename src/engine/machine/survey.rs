@@ -10,7 +10,7 @@ use super::listing::Positions;
 use super::menu::Offer;
 use super::playouts::{BOARDS, Board};
 use super::program::{Amount, Leaf, Set, Test, each, fold, places_in, unfold};
-use crate::engine::lanes::Cells;
+use crate::engine::lanes::{self, Cells};
 use crate::engine::{BuiltinNumber, Interpreter, Seat, Stage, State};
 
 type Masks = [u64; BOARDS];
@@ -242,10 +242,10 @@ impl Positions<BOARDS> for Survey<'_, '_> {
                 which(boards, wide, first, |_, board, _| values.contains(board.image.value(cell) - raising))
             }
             &Test::Occupied(places, wanted) => {
-                let mut has_seeds = which(boards, wide, first, |_, _, occupied| *occupied & places as u64 != 0);
-                if places >> 64 != 0 {
-                    has_seeds |= which(boards, wide, rest, |_, _, occupied| *occupied & (places >> 64) as u64 != 0);
-                }
+                let meeting =
+                    |occupied: &Masks, places| lanes::meeting(&occupied[..boards.len().next_multiple_of(4)], places);
+                let has_seeds = meeting(first, places as u64)
+                    | if places >> 64 == 0 { 0 } else { meeting(rest, (places >> 64) as u64) };
                 if wanted { has_seeds } else { !has_seeds }
             }
             Test::Between(amount, values) if boards[0].image.measure(amount, layout).is_some() => {

@@ -61,7 +61,9 @@ impl<'a> Worker<'a> {
         thinker: Option<&mut Thinker>,
         indexes: Range<u64>,
     ) -> Option<Vec<SimulatedGame>> {
-        self.batch = Batch { indexes, refusals: vec![0; self.counts.refusals.len()], ..Batch::default() };
+        let (size, refusals) = ((indexes.end - indexes.start) as usize, vec![0; self.counts.refusals.len()]);
+        let (games, hashes) = (Vec::with_capacity(size), Vec::with_capacity(size));
+        self.batch = Batch { indexes, games, hashes, refusals, ..Batch::default() };
         match thinker {
             Some(thinker) => {
                 while let Some(game) = self.next_game() {
