@@ -13,7 +13,7 @@ use super::specialiser::Specialiser;
 use super::survey::{Scratch, Survey};
 use crate::engine::lanes::{Cells, LANES};
 use crate::engine::turn::Step;
-use crate::engine::{Interpreter, Lifetime, Move, Seat, Stage, State, Who};
+use crate::engine::{Interpreter, Move, Seat, Stage, State, Who};
 
 /// The room that it takes to choose. A set of boards, such as `among`, has a bit for each.
 pub(super) struct Chooser<'r> {
@@ -45,8 +45,7 @@ impl<'r> Chooser<'r> {
             let calm = survey.all ^ survey.holds(&listing.alarm, survey.all);
             pick_moves(survey, menu, calm, found, picks)
         });
-        // Another seat's moves are listed as if all that lasts a move had been forgotten.
-        if stuck != 0 && listing.passes.is_some() && machine.plan.transient[Lifetime::Move as usize].is_empty() {
+        if stuck != 0 && listing.passes.is_some() && machine.plan.keeps_cells_after_move() {
             picked |=
                 Survey::of(stuck, boards, turn, (machine, layout, scratch), |it| [others_can_move(it, found), 0])[0];
             let pass = Pick { choice: 0, options: 1, number: menu.numbers() as u32 - 1 };
@@ -113,7 +112,7 @@ fn enter_positions(among: u64, mover: Seat, boards: &mut [Board; BOARDS], layout
     let (mut new, cells) = (among, (layout.blocks - 1) * LANES);
     for index in each(among) {
         let Board { image, history, .. } = &mut boards[index];
-        // One block of cells is its own fingerprint.
+        // The usual size gets code of its own.
         let cells = if cells == LANES { image.fingerprint(LANES) } else { image.fingerprint(cells) };
         if history.enter_as(mover, cells) > 0 {
             new ^= 1 << index;

@@ -54,6 +54,11 @@ pub(super) struct Group {
     pub preferred: [Vec<Filter>; 2],
 }
 
+/// The bit for the place that a move begins from. A move with no place has bit 0.
+pub(super) fn source_bit(place: Place) -> Mask {
+    place.some().map_or(1, bit)
+}
+
 impl<'r> Specialiser<'r> {
     pub fn guard(&self, guard: &Guard) -> Option<Test> {
         Some(Test::any([
@@ -112,7 +117,7 @@ impl<'r> Specialiser<'r> {
                 Set::Where(inner, kept) => (*inner, kept),
                 from => (from, Test::Constant(true)),
             };
-            let reach = order.iter().map(|place| place.some().map_or(1, bit)).sum::<Mask>();
+            let reach = order.iter().copied().map(source_bit).sum::<Mask>();
             let reach = if let Set::Fixed(places) = from { places & reach } else { reach };
             offer.reach = Some(reach).filter(|&reach| can_fold(reach))?;
             let mut groups: Vec<Group> = Vec::new();

@@ -204,6 +204,12 @@ impl Plan {
         ((action * self.seats + mover.index()) * 2 + chosen.direction as usize) * self.sources + place
     }
 
+    /// Whether no register is reset when a move ends, so that another seat's moves can be listed from the same cells.
+    #[inline(always)]
+    fn keeps_cells_after_move(&self) -> bool {
+        self.transient[Lifetime::Move as usize].is_empty()
+    }
+
     #[inline(always)]
     pub fn is_closed(&self, place: Place, cells: &[i32]) -> bool {
         self.skipped.iter().any(|marks| place.index() < marks.len() && cells[marks.start + place.index()] != 0)

@@ -6,7 +6,7 @@ use super::program::{Leaf, Set, Test};
 use super::stretch::{SpeltOut, Stretch, add_first};
 use super::{Site, Way};
 use crate::engine::lanes::Cells;
-use crate::engine::{BuiltinNumber, Effect, Event, Interpreter, Lifetime, Move, OriginId, Place, Rules, Seat, State};
+use crate::engine::{BuiltinNumber, Effect, Event, Interpreter, Move, OriginId, Place, Rules, Seat, State};
 
 /// What came of listing a position's moves before reading its rules.
 #[derive(Clone, Copy, PartialEq)]
@@ -182,6 +182,6 @@ impl<'r> Interpreter<'r> {
     /// Whether it is plain to see that a seat would have a move, if it were its turn.
     pub(in crate::engine) fn surely_has_move(&mut self, seat: Seat, state: &State) -> bool {
         let count = self.quick_listing(seat).and_then(|listing| listing.count_moves(&state.cells[..], self.places));
-        count.is_some() && self.plan.transient[Lifetime::Move as usize].is_empty()
+        count.is_some() && self.plan.keeps_cells_after_move()
     }
 }

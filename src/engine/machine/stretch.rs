@@ -2,8 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::menu::Group;
-use super::program::bit;
+use super::menu::{Group, source_bit};
 use crate::engine::{Move, Place, State};
 
 /// The most moves that a stretch has.
@@ -37,7 +36,7 @@ impl Stretch {
         let width = [SPAN, SPAN / 2].get(groups.len() - 1).copied()?;
         let moves_at = |&place: &Place| {
             let each = (0..).zip(groups).flat_map(|(nth, group)| group.moves.iter().map(move |it| (nth, it)));
-            let allowed = each.filter(move |(_, (_, places))| places & place.some().map_or(1, bit) != 0);
+            let allowed = each.filter(move |(_, (_, places))| places & source_bit(place) != 0);
             allowed.map(move |(nth, &(chosen, _))| (nth, Move { place, ..chosen }))
         };
         while !order.is_empty() {
