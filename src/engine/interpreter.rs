@@ -7,6 +7,7 @@ use super::tally::Tally;
 use super::turn::{Step, TurnRun};
 use super::{Condition, Event, Granularity, History, Move, Observer, Place, Refusal, Rules, Seat, Stage, State};
 use crate::limits;
+use crate::random::Random;
 
 /// Plays one ruleset. It holds no position, so one serves any number of them. It allocates only when
 /// play takes a course that is new to it.
@@ -47,6 +48,10 @@ pub struct Interpreter<'r> {
     pub(super) arrival: Option<Box<Arrival<'r>>>,
     /// This interpreter is searching for a capture, and stops at the end of the round.
     pub(super) is_proving: bool,
+    /// If so: the keys of the positions that it has come to.
+    pub(super) trail: Vec<u128>,
+    /// If this call plays a move of a random game: the numbers that will choose the moves after it.
+    pub(super) coming: Option<Random>,
 }
 
 /// The seat and the hole that an expression is read from.
@@ -106,6 +111,8 @@ impl<'r> Interpreter<'r> {
             is_reading_path: false,
             arrival: None,
             is_proving: false,
+            trail: Vec::new(),
+            coming: None,
         }
     }
 

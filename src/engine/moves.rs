@@ -35,7 +35,7 @@ impl<'r> Interpreter<'r> {
     /// Fills `moves`. The cursor is borrowed to try each move on, and put back.
     #[inline(always)]
     pub(super) fn generate(&mut self, state: &mut State, moves: &mut Vec<Move>) {
-        let is_listed = self.plan.is_specialised && self.list_by_masks(state, moves);
+        let is_listed = self.is_specialised(state) && self.list_by_masks(state, moves);
         if !is_listed && self.gives_up_trace() {
             moves.clear();
         } else if !is_listed {
@@ -122,16 +122,22 @@ impl<'r> Interpreter<'r> {
                     moves.extend(each.map(|seeds| Move { place, direction, seeds: seeds as u16, ..blank }));
                     continue;
                 }
+                let guards = heading.into_iter().chain(binding().filter(|guard| guard.reads_move));
+                let recalled = self.recall(Move { place, direction, ..blank }, state);
                 for seeds in amounts.0..=amounts.1 {
                     let candidate = Move { place, direction, seeds, ..blank };
                     self.fuel -= 16;
                     if self.fuel < 0 {
                         break;
                     }
-                    let scope = self.consider(candidate, state);
-                    let mut guards = heading.into_iter().chain(binding().filter(|guard| guard.reads_move));
-                    match guards.find(|guard| !self.passes(guard, state, scope)) {
-                        Some(guard) => refuse(candidate, Refusal::Guard(guard.origin)),
+                    let failed =
+                        recalled.as_ref().and_then(|it| self.failed_by_graph(it, candidate, guards.clone(), state));
+                    let failed = failed.unwrap_or_else(|| {
+                        let scope = self.consider(candidate, state);
+                        guards.clone().find(|guard| !self.passes(guard, state, scope)).map(|guard| guard.origin)
+                    });
+                    match failed {
+                        Some(origin) => refuse(candidate, Refusal::Guard(origin)),
                         None => moves.push(candidate),
                     }
                 }

@@ -41,7 +41,7 @@ pub(super) enum Step {
 }
 
 /// Why a run stopped.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Halt {
     /// At a player's decision, the end of the game, or the horizon.
     Reached,
@@ -271,7 +271,7 @@ impl<'r> Interpreter<'r> {
         history: Option<&mut History>,
     ) -> Listed {
         self.repetitions = history.map_or(0, |history| history.enter(self.rules, state, cells));
-        if self.rules.reads_captures_left && !self.is_proving {
+        if self.rules.reads_captures_left {
             self.note_arrival(state, new_turn);
         }
         self.list_quickly(state, cells)
@@ -399,7 +399,7 @@ impl<'r> Interpreter<'r> {
     #[inline(always)]
     pub(super) fn next_rule(&mut self, event: Event, from: u32, state: &State) -> Option<Due<'r>> {
         let rules = self.rules.on(event).get(from as usize..).filter(|rules| !rules.is_empty())?;
-        if self.plan.is_specialised {
+        if self.is_specialised(state) {
             return self.next_specialised_rule(event, from, state);
         }
         self.fuel -= rules.len() as i64;
@@ -435,7 +435,7 @@ impl<'r> Interpreter<'r> {
     fn carry_out<O: Observer>(&mut self, action: usize, state: &mut State, scope: Scope, observer: &mut O) -> Flow {
         match &self.rules.actions[action].effects[..] {
             [] => Flow::Go,
-            _ if O::GRANULARITY < Granularity::Effects && self.plan.is_specialised && scope.me == state.mover => {
+            _ if O::GRANULARITY < Granularity::Effects && self.is_specialised(state) && scope.me == state.mover => {
                 self.operate(self.specialised_effects(action, state), state, scope.it)
             }
             effects => self.perform(effects, state, scope, observer),

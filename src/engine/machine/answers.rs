@@ -7,13 +7,57 @@ use super::graph::Edge;
 use super::image::{Image, Layout};
 use super::program::{places_in, unfold};
 use super::roots::LANDING_ROW;
+use super::specialiser::Specialiser;
 use super::trace::Trace;
-use crate::engine::{Interpreter, Move, Place, State};
+use crate::engine::{Guard, Interpreter, Lift, Move, OriginId, Place, State};
 
 /// Beyond every answer. The question must be worked out each time.
-const UNTRACEABLE: usize = 1 << 20;
+pub(super) const UNTRACEABLE: usize = 1 << 20;
+
+/// What it takes to ask about one kind of move, whatever number it names.
+pub(in crate::engine) struct Recall<'r> {
+    layout: &'r Layout,
+    image: Image,
+    /// Where its roots begin. There is one for each number.
+    row: usize,
+}
 
 impl<'r> Interpreter<'r> {
+    /// `None` if the graph cannot serve.
+    #[inline(always)]
+    pub(in crate::engine) fn recall(&mut self, kind: Move, state: &State) -> Option<Recall<'r>> {
+        let mut image = Image::BLANK;
+        let layout = self.pack_at_rest(&mut image, state)?;
+        let numbers = match self.rules.actions[usize::from(kind.action)].lift {
+            Lift::AnyNumber => 256,
+            Lift::Naming(_) => return None,
+            _ => 1,
+        };
+        let key = (self.listing.into(), self.plan.move_kind(kind, state.mover));
+        Some(Recall { layout, image, row: self.graph.get(layout).row(key, || numbers) })
+    }
+
+    /// The first of its guards that a move fails, if it fails one. `None` if the interpreter must find that out.
+    #[inline(always)]
+    pub(in crate::engine) fn failed_by_graph<'g>(
+        &mut self,
+        Recall { layout, image, row }: &Recall<'r>,
+        candidate: Move,
+        guards: impl Iterator<Item = &'g Guard> + Clone,
+        state: &State,
+    ) -> Option<Option<OriginId>> {
+        let failed = |this: &mut Self| {
+            let known = Specialiser::new(this.rules, this.way(state), Place::NONE).considering(candidate, true);
+            let mut fails = |guard: &&Guard| match known.guard(guard) {
+                Some(test) => !this.check(&test, state, candidate.place),
+                None => this.gives_up_trace(),
+            };
+            guards.clone().find(&mut fails).map_or(0, |guard| guard.origin.index() + 1)
+        };
+        let answer = self.answer(layout, row + usize::from(candidate.seeds), image, failed)?;
+        Some(answer.checked_sub(1).map(|origin| OriginId(origin as u32)))
+    }
+
     /// Those of some places from which a move passes a guard. `None` if the graph cannot serve.
     #[inline(never)]
     pub(super) fn passing_by_graph(&mut self, filter: &Filter, mut mask: u64, state: &State) -> Option<u64> {
@@ -22,7 +66,8 @@ impl<'r> Interpreter<'r> {
         let row = self.row_of_answers(layout, filter);
         for place in places_in(unfold(mask, filter.from)) {
             let fails = |this: &mut Self| usize::from(!this.check(&filter.test, state, place));
-            mask ^= (self.answer(layout, row + place.index(), &image, fails) as u64) << (place.0 % 64);
+            let fails = self.answer(layout, row + place.index(), &image, fails).unwrap_or_else(|| fails(self));
+            mask ^= (fails as u64) << (place.0 % 64);
         }
         Some(mask)
     }
@@ -43,7 +88,7 @@ impl<'r> Interpreter<'r> {
         };
         let root = LANDING_ROW * self.plan.move_kinds + self.plan.move_kind(candidate, state.mover);
         let landing = |this: &mut Self| Place::encode(this.imagine_landing(state)) as usize;
-        Place::decode(self.answer(layout, root, &image, landing) as i32)
+        Place::decode(self.answer(layout, root, &image, landing).unwrap_or_else(|| landing(self)) as i32)
     }
 
     #[inline(always)]
@@ -52,12 +97,19 @@ impl<'r> Interpreter<'r> {
         image.pack(layout, state, 1).then_some(layout)
     }
 
+    /// `None` if it must be worked out each time.
     #[inline(always)]
-    fn answer(&mut self, layout: &'r Layout, root: usize, image: &Image, ask: impl Fn(&mut Self) -> usize) -> usize {
+    fn answer(
+        &mut self,
+        layout: &'r Layout,
+        root: usize,
+        image: &Image,
+        ask: impl Fn(&mut Self) -> usize,
+    ) -> Option<usize> {
         self.fuel -= 2;
         let leaf = self.graph.get(layout).leaf(root, image);
         let answer = if leaf.is_untraced() { self.trace_answer(layout, root, image, &ask) } else { leaf.stopped_at() };
-        if answer == UNTRACEABLE { ask(self) } else { answer }
+        (answer != UNTRACEABLE).then_some(answer)
     }
 
     #[cold]

@@ -4,6 +4,7 @@ use super::program::{Amount, Leaf, Look, Mask, Set, Spot, Test, bit, places_in};
 use super::specialiser::Specialiser;
 use crate::engine::EffectTrait::Repeats;
 use crate::engine::lanes::Values;
+use crate::engine::turn::Halt;
 use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Number, Places, Seat, can};
 
 /// A set of no more places than this is tested place by place.
@@ -70,11 +71,19 @@ impl Specialiser<'_> {
                 Test::After(Box::new(Look {
                     candidate: self.whole_candidate()?,
                     horizon: *horizon,
+                    halt: Halt::Reached,
                     test,
                     seeks_capture,
                 }))
             }
-            Condition::Endless | Condition::HasMove(..) | Condition::SeedIs(_) | Condition::NoMoreCaptures => {
+            Condition::Endless => Test::After(Box::new(Look {
+                candidate: self.whole_candidate()?,
+                horizon: Horizon::Move,
+                halt: Halt::Endless,
+                test: Test::Constant(true),
+                seeks_capture: false,
+            })),
+            Condition::HasMove(..) | Condition::SeedIs(_) | Condition::NoMoreCaptures => {
                 return None;
             }
         })
@@ -176,6 +185,7 @@ impl Specialiser<'_> {
         let has = |places| self.contains(places, spot.clone());
         Some(match (places, &spot) {
             (Places::Fixed(region), Spot::Fixed(place)) => Test::Constant(region.contains(self.me, *place)),
+            (Places::Taken, _) => self.between(self.value_at(self.rules.builtin.taken?, spot), Values::with_bits(!0)),
             (Places::Union(parts), _) => any(parts.iter().map(has))?,
             (Places::Within(inner, other), _) => Test::all([has(inner)?, has(other)?]),
             (Places::Except(inner, other), _) => Test::all([has(inner)?, has(other)?.not()]),

@@ -8,7 +8,6 @@ use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit
 use super::trace::FURTHEST_LOOK;
 use crate::engine::interpreter::Scope;
 use crate::engine::lanes::Cells;
-use crate::engine::turn::Halt;
 use crate::engine::{BuiltinNumber, Interpreter, Lift, Move, Number, Place, Seat, State};
 
 /// A trace does not follow a test of more places than this.
@@ -214,10 +213,10 @@ impl Interpreter<'_> {
     }
 
     #[inline(never)]
-    fn look(&mut self, look: &Look, state: &State, it: Place) -> bool {
+    pub(super) fn look(&mut self, look: &Look, state: &State, it: Place) -> bool {
         let candidate = Move { place: self.locate(&look.candidate.1, state, it), ..look.candidate.0 };
         let read = |this: &mut Self, after: &State, halt| {
-            halt == Halt::Reached && this.check(&look.test, after, after.cursor.here)
+            halt == look.halt && this.check(&look.test, after, after.cursor.here)
         };
         self.trace.iter_mut().for_each(|trace| trace.seeks_capture = look.seeks_capture);
         self.for_candidate(candidate, |this| this.imagine(look.horizon, state, read)) == Some(true)
@@ -279,9 +278,15 @@ impl Interpreter<'_> {
                 self.first_open(next, steps, state)
             }
             Spot::First(order, set) => {
+                // A trace should read no further than it must.
+                let (set, test) = match &**set {
+                    Set::Where(inner, test) if self.trace.is_some() => (&**inner, test),
+                    set => (set, &Test::Constant(true)),
+                };
                 let mask = self.members(set, state, it);
-                order.iter().copied().find(|&place| bit(place) & mask != 0)
+                order.iter().copied().find(|&place| bit(place) & mask != 0 && self.check(test, state, place))
             }
+            Spot::FirstOf(spots) => spots.iter().find_map(|spot| self.locate(spot, state, it).some()),
             Spot::Landing(from, chosen) => {
                 let candidate = Move { place: self.locate(from, state, it), ..*chosen };
                 self.for_candidate(candidate, |this| this.landing(state))
@@ -337,14 +342,16 @@ impl Interpreter<'_> {
             Amount::After(seat) => {
                 Seat::encode(Seat::decode(self.measure(seat, state, it)).map(|seat| self.rules.board.after(seat)))
             }
-            Amount::Lifted(spot, action) => {
-                let (action, place) = (&self.rules.actions[usize::from(*action)], self.locate(spot, state, it));
-                if !matches!(action.lift, Lift::Keep { .. } | Lift::AtMost(Number::Literal(_))) && self.gives_up_trace()
+            Amount::Lifted(spot, chosen) => {
+                let (action, place) = (&self.rules.actions[usize::from(chosen.action)], self.locate(spot, state, it));
+                if !matches!(action.lift, Lift::Keep { .. } | Lift::AtMost(Number::Literal(_)) | Lift::AnyNumber)
+                    && self.gives_up_trace()
                 {
                     return 0;
                 }
-                self.read_all(place.some().map(Place::index).into_iter());
-                self.lifted(action, place, 0, state, Scope::of(state))
+                let most = if chosen.seeds == 0 { i32::MAX } else { chosen.seeds.into() };
+                place.some().into_iter().for_each(|place| self.read_seeds_up_to(most, place, state));
+                self.lifted(action, place, chosen.seeds, state, Scope::of(state))
             }
             Amount::Encoded(spot) => Place::encode(self.locate(spot, state, it).some()),
             Amount::Truth(test) => self.check(test, state, it).into(),

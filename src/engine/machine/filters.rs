@@ -62,7 +62,8 @@ impl Filter {
         }
         let test = Test::any(others);
         let mask_test = MaskTest::new(rules, &test, from);
-        Self { waiver: Test::any(waivers), test, from, is_remembered: begins && !mask_test.is_swift(), mask_test }
+        let is_remembered = begins && !mask_test.is_swift() && !test.forbids_endless();
+        Self { waiver: Test::any(waivers), test, from, is_remembered, mask_test }
     }
 
     /// The same as one scan, if it can be, and is never waived.

@@ -276,8 +276,8 @@ impl Graph {
         Edge(Edge::stop(self.point(point)).0 | flags)
     }
 
-    /// Where a row of so many roots begins. Its key is the address of some part of the plan, which stays where it is,
-    /// and a number.
+    /// Where a row of so many roots begins. Its key is two numbers. The first is 0 or 1 for a kind of move, and otherwise
+    /// the address of some part of the plan, which stays where it is.
     #[inline]
     pub fn row(&mut self, key: (usize, usize), roots: impl FnOnce() -> usize) -> usize {
         *self.rows.entry(key).or_insert_with(|| {

@@ -37,23 +37,54 @@ impl<const N: usize> Found<N> {
             if open == 0 {
                 continue;
             }
-            let groups = (offer.groups.start..).zip(&rank.groups[offer.groups.clone()]);
-            for (at, group) in groups.clone() {
-                let masks = &mut self.masks[at % GROUPS];
-                let mut live = positions.sources(offer, group.places, open, masks);
-                each(among ^ open).for_each(|index| masks[index % N] = 0);
-                for filter in &group.binding {
-                    if live == 0 {
-                        break;
-                    }
-                    live = positions.narrow(filter, live, masks);
-                }
-                self.live[at % GROUPS] = live;
+            self.bind(rank, offer, positions, [among, open]);
+            if offer.has_last {
+                self.prefer_and_bind_last(rank, offer, positions, [among, open]);
+            } else {
+                self.prefer(rank.groups_of(offer), 0, positions);
             }
-            self.prefer(groups, 0, positions);
         }
         self.prefer((0..).zip(&rank.groups), 1, positions);
         self.live.iter().fold(0, |all, live| all | live)
+    }
+
+    /// Finds the moves of an action that meet its binding guards. `open` are those among some positions that pass its gate.
+    #[inline(always)]
+    fn bind(&mut self, rank: &Rank, offer: &Offer, positions: &mut impl Positions<N>, [among, open]: [u64; 2]) {
+        for (at, group) in rank.groups_of(offer) {
+            let masks = &mut self.masks[at % GROUPS];
+            let mut live = positions.sources(offer, group.places, open, masks);
+            each(among ^ open).for_each(|index| masks[index % N] = 0);
+            for filter in &group.binding {
+                if live == 0 {
+                    break;
+                }
+                live = positions.narrow(filter, live, masks);
+            }
+            self.live[at % GROUPS] = live;
+        }
+    }
+
+    /// The order of the two makes no difference, as long as one of the preferred moves meets the last guard.
+    #[inline(never)]
+    fn prefer_and_bind_last(&mut self, rank: &Rank, offer: &Offer, positions: &mut impl Positions<N>, sets: [u64; 2]) {
+        let live = |found: &Self| found.live[offer.groups.clone()].iter().fold(0, |all, live| all | live);
+        let before = live(self);
+        self.prefer(rank.groups_of(offer), 0, positions);
+        self.bind_last(rank, offer, positions);
+        if live(self) != before {
+            self.bind(rank, offer, positions, sets);
+            self.bind_last(rank, offer, positions);
+            self.prefer(rank.groups_of(offer), 0, positions);
+        }
+    }
+
+    fn bind_last(&mut self, rank: &Rank, offer: &Offer, positions: &mut impl Positions<N>) {
+        for (at, group) in rank.groups_of(offer) {
+            if let Some(filter) = group.last.as_ref().filter(|_| self.live[at] != 0) {
+                self.live[at] = positions.narrow(filter, self.live[at], &mut self.masks[at]);
+            }
+        }
     }
 
     /// The actions that have a move in any position.

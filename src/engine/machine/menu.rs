@@ -25,6 +25,14 @@ pub(super) struct Rank {
     pub groups: Vec<Group>,
 }
 
+impl Rank {
+    /// Each with its index.
+    #[inline(always)]
+    pub fn groups_of(&self, offer: &Offer) -> impl Iterator<Item = (usize, &Group)> + Clone {
+        (offer.groups.start..).zip(&self.groups[offer.groups.clone()])
+    }
+}
+
 /// The moves of one action.
 pub(super) struct Offer {
     /// The guards that read only the position.
@@ -38,6 +46,8 @@ pub(super) struct Offer {
     pub is_ordinary: bool,
     /// There is a move for each number of seeds.
     pub by_number: bool,
+    /// Some group has a [`Group::last`].
+    pub has_last: bool,
     pub groups: Range<usize>,
     pub stretches: Range<usize>,
 }
@@ -50,6 +60,8 @@ pub(super) struct Group {
     /// The places that it could have a move for, [folded](fold).
     pub places: u64,
     pub binding: Vec<Filter>,
+    /// A binding guard that is left until after the action's own preferences, since it seldom fails.
+    pub last: Option<Filter>,
     /// The guards that bind only if some move can meet them: the action's own, and then those on every move.
     pub preferred: [Vec<Filter>; 2],
 }
@@ -105,6 +117,7 @@ impl<'r> Specialiser<'r> {
             needs_seeds: false,
             is_ordinary: action.name.is_empty(),
             by_number,
+            has_last: false,
             groups: first..first + 1,
             stretches: stretches.len()..stretches.len(),
         };
@@ -149,8 +162,12 @@ impl<'r> Specialiser<'r> {
                     guards.map(|guard| Some(filter(known.guard(guard)?))).collect::<Option<_>>()
                 };
                 let preferred = [preferred(&action.guards)?, preferred(restrictions)?];
-                if !groups.last().is_some_and(|last| last.binding == binding && last.preferred == preferred) {
-                    groups.push(Group { binding, preferred, ..Group::default() });
+                let last = binding.pop_if(|filter| filter.test.forbids_endless());
+                if !groups
+                    .last()
+                    .is_some_and(|it| (&it.binding, &it.last, &it.preferred) == (&binding, &last, &preferred))
+                {
+                    groups.push(Group { binding, last, preferred, ..Group::default() });
                 }
                 let group = groups.last_mut()?;
                 group.moves.push((chosen, places));
@@ -158,9 +175,13 @@ impl<'r> Specialiser<'r> {
             }
             stretches.extend(Stretch::all(&order, &groups, first, stretches.len())?);
             (offer.from, offer.groups.end, offer.stretches.end) = (Some(from), first + groups.len(), stretches.len());
+            offer.has_last = groups.iter().any(|group| group.last.is_some());
             Some(groups)
         };
-        rank.groups.extend(specialise().unwrap_or_else(|| vec![Group::default()]));
+        let groups = specialise();
+        // Masks are of no use if the interpreter must list this action in every position.
+        (groups.is_some() || !offer.gate.is(true) || action.rank > self.rules.actions[0].rank).then_some(())?;
+        rank.groups.extend(groups.unwrap_or_else(|| vec![Group::default()]));
         rank.offers.push(offer);
         (rank.groups.len() <= GROUPS).then_some(())
     }

@@ -28,6 +28,7 @@ mod menu;
 mod operands;
 mod picks;
 mod playouts;
+mod previews;
 mod program;
 mod quick_listing;
 mod roots;
@@ -51,7 +52,7 @@ pub(super) use lease::Lease;
 use lease::SpareGraphs;
 use menu::Menu;
 pub use playouts::{BOARDS, Playout, Referee};
-use program::{Mask, Split, Test};
+use program::{Mask, Split, Spot, Test};
 pub(super) use quick_listing::{Listed, QuickListing};
 use sowing::Alerts;
 use specialiser::Specialiser;
@@ -104,9 +105,11 @@ pub(super) struct Plan {
     pub sows_with_care: bool,
     /// A seat's score is the seeds in its store, and it has no partner.
     pub scores_own_store: bool,
-    /// One seed drops in each place of a track, unless a race is being run.
+    /// One seed drops in each place of a track, unless a race is being run or the lap has a path.
     follows_tracks: bool,
     has_race: bool,
+    /// The cell that is not 0 while a lap has a path. Specialised rules hold only for laps that have none.
+    path: Option<usize>,
     seats: usize,
     at_rest: Cursor,
     /// `None` if the graph cannot serve these rules.
@@ -142,6 +145,8 @@ struct Site {
     events: [OnceLock<Vec<SiteRule>>; Event::ALL.len()],
     /// By action.
     effects: Vec<OnceLock<Vec<Operation>>>,
+    /// Whether a lap that sets off from here has a path.
+    has_path: OnceLock<Test>,
     /// The ways to begin a move.
     moves: OnceLock<Menu>,
     /// The options of each choice, by its first.
@@ -164,7 +169,7 @@ impl Plan {
         });
         let (has_masks, sources) = (rules.board.places() <= Mask::BITS as usize, rules.board.places() + 1);
         let follows_tracks =
-            is_specialised && !rules.leaves_tracks() && rules.handful.is_none() && rules.kinds.is_empty();
+            is_specialised && rules.builtin.heading.is_none() && rules.handful.is_none() && rules.kinds.is_empty();
         let mut ways = Vec::new();
         for track in (0..rules.tracks.len() as u16).map(TrackId).filter(|_| is_specialised) {
             for mover in rules.board.all_seats() {
@@ -185,6 +190,7 @@ impl Plan {
             scores_own_store: is_specialised && rules.scores_own_store() && rules.partners.is_empty(),
             follows_tracks,
             has_race: rules.race.is_some(),
+            path: rules.builtin.path.map(|path| rules.register(path).cells.start),
             seats: rules.board.seats,
             at_rest: Cursor::at_rest(rules),
             layout: Layout::new(rules).filter(|_| follows_tracks && has_masks),
@@ -251,6 +257,7 @@ impl Way {
                 here,
                 events: Default::default(),
                 effects: unset(rules.actions.len()),
+                has_path: OnceLock::new(),
                 moves: OnceLock::new(),
                 choices: unset(rules.actions.len()),
             })
@@ -293,7 +300,28 @@ impl SiteRule {
 impl<'r> Interpreter<'r> {
     #[inline(always)]
     pub(super) fn follows_tracks(&self, state: &State) -> bool {
-        self.plan.follows_tracks && !self.is_racing(state)
+        self.plan.follows_tracks && !self.is_racing(state) && !self.is_on_path(state)
+    }
+
+    /// Whether the machine's rules serve in a position.
+    #[inline(always)]
+    pub(super) fn is_specialised(&self, state: &State) -> bool {
+        self.plan.is_specialised && !self.is_on_path(state)
+    }
+
+    #[inline(always)]
+    fn is_on_path(&self, state: &State) -> bool {
+        self.plan.path.is_some_and(|cell| state.cells[cell] != 0)
+    }
+
+    /// Whether the lap that sets off has a path.
+    pub(super) fn finds_path(&mut self, state: &State) -> bool {
+        let (rules, (way, site)) = (self.rules, self.site(state));
+        let test = site.has_path.get_or_init(|| {
+            let known = Specialiser::new(rules, way, site.here).at(Spot::LapOrigin);
+            Test::any(rules.paths.iter().map(|path| known.whole_test(&path.condition)))
+        });
+        self.check(test, state, site.here)
     }
 
     #[inline(always)]

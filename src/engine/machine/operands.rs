@@ -122,6 +122,10 @@ impl Specialiser<'_> {
                 seat => Spot::Store(Box::new(seat)),
             },
             Places::Related(relation, inner) if inner.is_single() => self.related(relation, self.spot(inner)?)?,
+            Places::First(number, inner) if matches!(**number, Number::Literal(1..)) => self.spot(inner)?,
+            Places::Union(parts) if self.order(places).is_none() => {
+                Spot::FirstOf(parts.iter().map(|part| self.spot(part)).collect::<Option<_>>()?)
+            }
             Places::Landing => {
                 let (chosen, place) = self.whole_candidate()?;
                 Spot::Landing(Box::new(place), chosen)
@@ -138,7 +142,7 @@ impl Specialiser<'_> {
     pub fn related(&self, relation: &Relation, from: Spot) -> Option<Spot> {
         let table = match relation {
             Relation::Map(map) => map.table(self.me),
-            _ if self.rules.leaves_tracks() => return None,
+            _ if self.rules.builtin.heading.is_some() => return None,
             _ => {
                 let (track, direction) = self.way?;
                 let direction = if *relation == Relation::Next { direction } else { direction.reversed() };
@@ -203,6 +207,12 @@ impl Specialiser<'_> {
             Places::Except(inner, other) => self.set(inner)?.except(self.set(other)?),
             Places::Where(inner, keep) => self.set(inner)?.narrowed(inner_scope().test(keep)?),
             Places::Reversed(inner) => self.set(inner)?,
+            Places::While(inner, keep) => {
+                let Set::Fixed(mask) = self.set(inner)? else { return None };
+                let members = self.order(inner)?.into_iter().filter(|&place| mask & bit(place) != 0);
+                let link = |place| Some((Split::new(self.at(Spot::Fixed(place)).test(keep)?), bit(place)));
+                Set::Chain(0, members.map(link).collect::<Option<_>>()?)
+            }
             Places::First(number, inner) => match (self.amount(number)?, self.set(inner)?) {
                 (Amount::Constant(1), _) => Set::of(self.spot(inner)?),
                 (Amount::Constant(count), Set::Fixed(mask)) => {
@@ -257,7 +267,8 @@ impl Specialiser<'_> {
         // The interpreter's walk follows the cursor, which no candidate has set.
         let is_elsewhere =
             self.candidate.as_ref().is_some_and(|it| it.begins) && self.way != Some((TrackId(0), rules.direction));
-        let may_walk = matches!(run.way, Relation::Map(_)) || !(is_elsewhere || rules.leaves_tracks());
+        let may_leave_track = rules.leaves_tracks() && (rules.builtin.heading.is_some() || self.way.is_none());
+        let may_walk = matches!(run.way, Relation::Map(_)) || !(is_elsewhere || may_leave_track);
         may_walk.then_some(Set::Walk(
             Box::new(run.clone()),
             self.me,
@@ -280,9 +291,11 @@ impl Specialiser<'_> {
                 _ => None,
             },
             Places::Fixed(region) => Some(region.list(self.me).to_vec()),
-            Places::Within(inner, _) | Places::Except(inner, _) | Places::Where(inner, _) | Places::First(_, inner) => {
-                self.order(inner)
-            }
+            Places::Within(inner, _)
+            | Places::Except(inner, _)
+            | Places::Where(inner, _)
+            | Places::While(inner, _)
+            | Places::First(_, inner) => self.order(inner),
             Places::Run(run) if run.keep.is_true() => {
                 Some(self.chain(run)?.into_iter().flat_map(|link| places_in(link.1)).collect())
             }

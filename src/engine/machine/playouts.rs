@@ -81,19 +81,7 @@ struct Playouts<'a> {
 impl<'r> Interpreter<'r> {
     /// Plays all the referee's games from one position. `None` if it is cancelled first.
     pub fn play_out(&mut self, start: &State, history: &History, referee: &mut dyn Referee) -> Option<()> {
-        let (image, edge) = (Image::BLANK, Edge::stop(0));
-        let board = |index| {
-            let game = Playout::new(0, Random::new(0, 0));
-            Board {
-                image: image.clone(),
-                edge,
-                index: index as u8,
-                game,
-                state: start.clone(),
-                history: History::default(),
-            }
-        };
-        let boards = Box::new(std::array::from_fn(board));
+        let boards = Board::all(start);
         let first_moves = self.list(start).to_vec();
         let (mut playouts, mut playing) =
             (Playouts { start, first_moves, history, boards, arrivals: Arrivals::default() }, 0);
@@ -108,7 +96,7 @@ impl<'r> Interpreter<'r> {
         let (mut chooser, mut stops) = (Chooser::new(layout, start), Stops::default());
         while playing != 0 {
             (!referee.is_cancelled()).then_some(())?;
-            playouts.sow(playing, &mut stops, layout, self);
+            sow(&mut playouts.boards, playing, &mut stops, layout, self);
             let (others, boards) = (std::mem::take(&mut stops.others), &mut *playouts.boards);
             let mut left = if others == 0 { 0 } else { others ^ chooser.choose_options(others, boards, self) };
             // Only one seat moves, so the games fall into step and each pass over its boards serves more of them.
@@ -150,8 +138,9 @@ impl<'r> Interpreter<'r> {
     fn count_laps<T>(&mut self, game: &mut Playout, play: impl FnOnce(&mut Self) -> T) -> T {
         self.refuel();
         self.tally.laps = game.laps;
+        self.coming = self.rules.reads_captures_left.then(|| game.random.clone());
         let result = play(self);
-        game.laps = self.tally.laps;
+        (game.laps, self.coming) = (self.tally.laps, None);
         result
     }
 }
@@ -164,6 +153,17 @@ enum Next {
 }
 
 impl Board {
+    pub fn all(state: &State) -> Box<[Self; BOARDS]> {
+        Box::new(std::array::from_fn(|index| Self {
+            game: Playout::new(0, Random::new(0, 0)),
+            edge: Edge::stop(0),
+            index: index as u8,
+            image: Image::BLANK,
+            state: state.clone(),
+            history: History::default(),
+        }))
+    }
+
     /// Takes a move on from where its walk has stopped.
     #[inline(always)]
     fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
@@ -192,12 +192,12 @@ impl Board {
 
 /// Where the boards' walks have stopped. Any other board that is playing is at the root of a move.
 #[derive(Default)]
-struct Stops {
+pub(super) struct Stops {
     /// By mover, those that have come to the next position.
     at_rest: [u64; 8],
     others: u64,
     /// Those that wait for more walks to take turns with. Each has a change to make.
-    sowing: u64,
+    pub sowing: u64,
 }
 
 impl Playouts<'_> {
@@ -235,24 +235,30 @@ impl Playouts<'_> {
         }
         None
     }
+}
 
-    /// Takes the moves on some boards as far as the graph goes, but for the last few.
-    #[inline(never)]
-    fn sow(&mut self, playing: u64, stops: &mut Stops, layout: &Layout, machine: &mut Interpreter) {
-        let playing = stops.at_rest.iter().fold(playing, |playing, waiting| playing ^ waiting);
-        let (graph, boards) = (machine.graph.get(layout), &mut *self.boards);
-        let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
-        // Each size gets a loop of its own.
-        macro_rules! by_blocks {
+/// Takes the moves on some boards as far as the graph goes, but for the last few.
+#[inline(never)]
+pub(super) fn sow(
+    boards: &mut [Board; BOARDS],
+    playing: u64,
+    stops: &mut Stops,
+    layout: &Layout,
+    machine: &mut Interpreter,
+) {
+    let playing = stops.at_rest.iter().fold(playing, |playing, waiting| playing ^ waiting);
+    let (graph, uses) = (machine.graph.get(layout), machine.tally.weight);
+    let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
+    // Each size gets a loop of its own.
+    macro_rules! by_blocks {
             ($($blocks:literal)*) => {
                 match layout.blocks {
-                    $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, stops),)*
-                    _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, stops),
+                    $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),)*
+                    _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),
                 }
             };
         }
-        by_blocks!(2 3 4 5 6 7 8 9 10 11 12 13 14 15)
-    }
+    by_blocks!(2 3 4 5 6 7 8 9 10 11 12 13 14 15)
 }
 
 #[inline(never)]
@@ -261,6 +267,7 @@ fn walk_in_turns<const BLOCKS: usize>(
     changes: &mut [[BlockChange; BLOCKS]],
     boards: &mut [Board; BOARDS],
     playing: u64,
+    uses: u64,
     stops: &mut Stops,
 ) {
     let (mut sowing, mut looking) = (stops.sowing, playing ^ stops.sowing);
@@ -279,7 +286,7 @@ fn walk_in_turns<const BLOCKS: usize>(
         for index in each(sowing) {
             let Board { image, edge, .. } = &mut boards[index];
             let next = edges[edge.slot(image.bytes()[edge.byte()])];
-            let full = image.change(&mut changes[edge.change()], 1);
+            let full = image.change(&mut changes[edge.change()], uses);
             *edge = next;
             stopped |= (full | next.bits()) >> 63 << index;
             looking |= u64::from(next.change() == 0) << index;
@@ -289,7 +296,7 @@ fn walk_in_turns<const BLOCKS: usize>(
     }
     for index in each(playing ^ sowing) {
         let Board { image, edge, .. } = &mut boards[index];
-        image.change(&mut changes[edge.change()], 1);
+        image.change(&mut changes[edge.change()], uses);
         let (arrives, mover) = edge.arrival();
         stops.at_rest[mover.index()] |= u64::from(arrives) << index;
     }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::column::Column;
 use super::filters::MaskTest;
 use crate::engine::lanes::{Cells, Values};
+use crate::engine::turn::Halt;
 use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Move, Operator, Place, Run, Seat};
 
 /// A set of places, as bits. Larger boards have their sets read from the trees.
@@ -117,6 +118,8 @@ pub(in crate::engine) enum Spot {
     Open(Box<Spot>, Box<[Place]>),
     /// The first of these that is in the set.
     First(Box<[Place]>, Box<Set>),
+    /// The first of these that is a place.
+    FirstOf(Vec<Spot>),
     /// Where this move's first lap would end, if it began from the place.
     Landing(Box<Spot>, Move),
 }
@@ -149,8 +152,8 @@ pub(in crate::engine) enum Amount {
     Only(Vec<Test>),
     /// The seat after another.
     After(Box<Amount>),
-    /// The seeds that this action would lift from a place.
-    Lifted(Spot, u16),
+    /// The seeds that this move would lift, if it began from the place.
+    Lifted(Spot, Move),
     Encoded(Spot),
     Truth(Box<Test>),
     Arithmetic(Operator, Box<[Amount; 2]>),
@@ -209,6 +212,8 @@ pub(in crate::engine) struct Look {
     /// The move, and the place that it begins from.
     pub candidate: (Move, Spot),
     pub horizon: Horizon,
+    /// It fails unless the move stops so.
+    pub halt: Halt,
     /// It has the hand's place as `It`.
     pub test: Test,
     /// It is sure to pass once the first lap's last seed has captured anything.
@@ -235,6 +240,11 @@ impl Test {
             self,
             Self::Constant(_) | Self::Cell(_) | Self::Occupied(..) | Self::Builtin(..) | Self::Listing | Self::Once(_)
         )
+    }
+
+    /// Whether it asks only that a move has an end. That takes long to find out, and seldom fails.
+    pub fn forbids_endless(&self) -> bool {
+        matches!(self, Self::Not(inner) if matches!(&**inner, Self::After(look) if look.halt == Halt::Endless))
     }
 
     pub fn not(self) -> Self {

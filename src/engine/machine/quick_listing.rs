@@ -84,7 +84,9 @@ impl Usual {
         let others = ranks[..=at].iter().flat_map(|rank| &rank.offers).filter(|other| !std::ptr::eq(*other, offer));
         alarms.extend(others.map(|other| other.gate.clone()).chain([offer.gate.clone().not()]));
         let (mut scans, preferred) = (Vec::new(), group.preferred.iter().flatten().map(|filter| (filter, true)));
-        for (filter, if_possible) in group.binding.iter().map(|filter| (filter, false)).chain(preferred) {
+        for (filter, if_possible) in
+            group.binding.iter().chain(&group.last).map(|filter| (filter, false)).chain(preferred)
+        {
             match filter.scan() {
                 Some(scan) => scans.push((scan, if_possible)),
                 None => alarms.push(filter.waiver.clone().not()),

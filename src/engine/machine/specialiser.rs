@@ -105,10 +105,11 @@ impl<'r> Specialiser<'r> {
         self.read(&self.it)
     }
 
-    /// The candidate and its place. One that names a number stands for many moves, and cannot be given.
+    /// The candidate and its place. One that has yet to name its number stands for many moves, and cannot be given.
     pub fn whole_candidate(&self) -> Option<(Move, Spot)> {
         let candidate = self.candidate.as_ref()?;
-        let is_one = !matches!(self.action(candidate).lift, Lift::AnyNumber | Lift::Naming(_));
+        let is_one =
+            candidate.chosen.seeds > 0 || !matches!(self.action(candidate).lift, Lift::AnyNumber | Lift::Naming(_));
         Some((candidate.chosen, self.read(candidate.place.as_ref().filter(|_| is_one)?)))
     }
 
@@ -133,7 +134,7 @@ impl<'r> Specialiser<'r> {
         Some(if self.action(candidate).lift == Lift::All {
             self.seeds_at(place)
         } else {
-            Amount::Lifted(place, chosen.action)
+            Amount::Lifted(place, chosen)
         })
     }
 

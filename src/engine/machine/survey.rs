@@ -3,17 +3,19 @@
 
 use std::hint::select_unpredictable;
 
+use super::answers::UNTRACEABLE;
 use super::filters::{Filter, MaskTest, Scan};
 use super::graph::Edge;
 use super::image::Layout;
 use super::listing::Positions;
 use super::menu::Offer;
 use super::playouts::{BOARDS, Board};
-use super::program::{Amount, Leaf, Set, Test, each, fold, places_in, unfold};
+use super::previews::Previews;
+use super::program::{Amount, Leaf, Set, Spot, Test, each, fold, places_in, unfold};
 use crate::engine::lanes::{self, Cells};
 use crate::engine::{BuiltinNumber, Interpreter, Seat, Stage, State};
 
-type Masks = [u64; BOARDS];
+pub(super) type Masks = [u64; BOARDS];
 
 /// Some boards whose walks have stopped where a player may be about to act. Its sets have a bit for each of these.
 pub(super) struct Survey<'a, 'r> {
@@ -36,11 +38,13 @@ pub(super) struct Scratch {
     occupied: [Masks; 2],
     /// For each walk towards a guard's answer: the board, the place's bit, and the edge that it has come to.
     walks: Vec<(u8, u8, Edge)>,
+    pub previews: Option<Box<Previews>>,
 }
 
 impl Scratch {
     pub fn new(state: &State) -> Self {
-        Self { state: state.clone(), occupied: [[0; _]; _], walks: vec![(0, 0, Edge::stop(0)); 64 * BOARDS + 1] }
+        let walks = vec![(0, 0, Edge::stop(0)); 64 * BOARDS + 1];
+        Self { state: state.clone(), occupied: [[0; _]; _], walks, previews: None }
     }
 }
 
@@ -119,7 +123,7 @@ impl<'r> Survey<'_, 'r> {
 
     /// Asks a question of one board's whole position.
     #[inline(always)]
-    fn ask<T>(&mut self, at: usize, question: impl FnOnce(&mut Interpreter<'r>, &State) -> T) -> T {
+    pub fn ask<T>(&mut self, at: usize, question: impl FnOnce(&mut Interpreter<'r>, &State) -> T) -> T {
         self.unpack(at);
         let answer = question(self.machine, &self.scratch.state);
         self.left_out |= u64::from(self.machine.fuel < 0) << at;
@@ -181,18 +185,23 @@ impl<'r> Survey<'_, 'r> {
                 let passing = self.holds(test, among);
                 passing | change(boards, among ^ passing, masks, |_, _, _| 0)
             }
+            MaskTest::Plain(Test::After(look), from) if look.candidate.1 == Spot::It && self.stage == Stage::Move => {
+                self.preview(look, *from, among, masks);
+                which(boards, among, masks, |_, _, mask| *mask != 0)
+            }
             MaskTest::Plain(test, from) => change(boards, among, masks, |at, _, mask| {
                 fold(self.ask(at, |machine, state| machine.among(test, unfold(mask, *from), state)))
             }),
         }
     }
 
-    /// Takes out the places that fail a guard by the answers in the graph. It gives the boards for which one is missing.
+    /// Takes out the places that fail a guard by the answers in the graph. It gives the boards for which one is missing,
+    /// and adds to `open` the places whose answers cannot be kept.
     #[inline(never)]
-    fn recall_answers(&mut self, filter: &Filter, among: u64, masks: &mut Masks) -> u64 {
+    fn recall_answers(&mut self, filter: &Filter, among: u64, masks: &mut Masks, open: &mut Masks) -> u64 {
         let (boards, row) = (self.boards, self.machine.row_of_answers(self.layout, filter));
         let (edges, walks) = (&self.machine.graph.get(self.layout).edges[..], &mut self.scratch.walks[..]);
-        let (mut unknown, mut length, [passes, fails]) = (0, 0, [0, 1].map(Edge::stop));
+        let (mut unknown, mut length, [passes, fails, untraceable]) = (0, 0, [0, 1, UNTRACEABLE].map(Edge::stop));
         let step = |board: &Board, mask: &mut u64, bit: u8, edge: Edge| {
             let next = edges[edge.slot(board.image.bytes()[edge.byte()])];
             *mask &= select_unpredictable(next == fails, !(1 << bit), !0);
@@ -208,6 +217,8 @@ impl<'r> Survey<'_, 'r> {
                 });
             } else if root == fails {
                 change(boards, among, masks, |_, _, mask| mask & !(1 << bit));
+            } else if root == untraceable {
+                each(among).for_each(|at| open[at] |= masks[at] & 1 << bit);
             } else if root != passes {
                 unknown |= which(boards, among, masks, |_, _, mask| *mask & 1 << bit != 0);
             }
@@ -219,6 +230,8 @@ impl<'r> Survey<'_, 'r> {
                     let (next, goes_on) =
                         step(boards[usize::from(at)], &mut masks[usize::from(at) % BOARDS], bit, edge);
                     (walks[length], length) = ((at, bit, next), length + usize::from(goes_on));
+                } else if edge == untraceable {
+                    open[usize::from(at) % BOARDS] |= 1 << bit;
                 } else {
                     unknown |= 1 << at;
                 }
@@ -302,8 +315,16 @@ impl Positions<BOARDS> for Survey<'_, '_> {
         } else if !filter.is_remembered {
             return among ^ bound ^ self.passing(&filter.mask_test, bound, masks);
         }
-        for at in each(self.recall_answers(filter, bound, masks)) {
+        let open = &mut [0; BOARDS];
+        let unknown = self.recall_answers(filter, bound, masks, open);
+        for at in each(unknown) {
             masks[at] = self.ask(at, |machine, state| machine.passing_guard(filter, masks[at], state));
+        }
+        if open.iter().fold(0, |all, mask| all | mask) != 0 {
+            let asked = which(self.boards, bound ^ unknown, open, |_, _, mask| *mask != 0);
+            each(asked).for_each(|at| masks[at] ^= open[at]);
+            self.passing(&filter.mask_test, asked, open);
+            each(asked).for_each(|at| masks[at] |= open[at]);
         }
         which(self.boards, among, masks, |_, _, mask| *mask != 0)
     }

@@ -161,10 +161,9 @@ impl<'r> Interpreter<'r> {
         let is_at_rest = cursor.hand == 0 && cursor.captured == 0 && cursor.lap == 0 && cursor.next.is_none();
         let is_traced =
             !matches!(step, Step::Begin(_)) || (is_at_rest && matches!(state.stage, Stage::Move | Stage::Pass));
-        self.plan
-            .layout
-            .as_ref()
-            .filter(|_| is_traced && !self.may_race(state) && self.lap_limit > FURTHEST_LOOK as u64)
+        self.plan.layout.as_ref().filter(|_| {
+            is_traced && !self.may_race(state) && !self.is_on_path(state) && self.lap_limit > FURTHEST_LOOK as u64
+        })
     }
 
     /// Changes the position's cells, and gives the edge at which it stops. `None` if the graph cannot serve.
