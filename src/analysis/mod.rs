@@ -5,7 +5,7 @@ mod stores;
 mod termination;
 
 pub use conditions::impossibility;
-pub use stores::stores_only_count;
+pub use stores::{play_ignores_stores, stores_only_count};
 pub use termination::{moves_end, repeats_plainly, rounds_end, steps_to_store};
 
 use crate::engine::EffectTrait::{Banks, Decides, EndsRound, FillsHand, LeavesTrack, Redistributes, Refills};

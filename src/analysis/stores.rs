@@ -10,7 +10,21 @@ use crate::engine::{
 /// one. What each player can still gain then depends on the rest of the position alone, and on
 /// the history if [`Rules::reads_repetitions`].
 pub fn stores_only_count(rules: &Rules) -> bool {
-    let proof = Proof(rules);
+    rules.scores_own_store()
+        && !rules.is_beyond_proofs()
+        && !rules.rounds
+        && rules.winner == Winner::HighestScore
+        && rules.tie == Who::Nobody
+        && all_ignore_stores(&Proof(rules, Extent::Game))
+}
+
+/// Whether the seeds in the stores make no difference to a round's moves, to what they do, or to when it ends.
+pub fn play_ignores_stores(rules: &Rules) -> bool {
+    !rules.sows_with_care() && rules.unranked_swap.is_none() && all_ignore_stores(&Proof(rules, Extent::Play))
+}
+
+fn all_ignore_stores(proof: &Proof) -> bool {
+    let &Proof(rules, extent) = proof;
     let action = |action: &Action| {
         let store = action.from.as_ref().is_none_or(|from| proof.has_store(from, true));
         let mut guards = action.guards.iter().chain(action.headings.iter().map(|heading| &heading.guard));
@@ -31,19 +45,28 @@ pub fn stores_only_count(rules: &Rules) -> bool {
             && proof.effects(&rule.effects, !proof.rules_out_store(&rule.condition))
             && rule.choice.iter().all(|choice| proof.ignores_stores(Expression::Seat(&choice.chooser), true))
     };
-    let never_comes = |event| event == Event::Endless && !proof.can_loop();
-    rules.scores_own_store()
-        && !rules.is_beyond_proofs()
-        && !rules.rounds
-        && rules.winner == Winner::HighestScore
-        && rules.tie == Who::Nobody
-        && rules.actions.iter().all(action)
+    let never_comes = |event| match event {
+        Event::Endless => !proof.can_loop(),
+        Event::GameStart | Event::RoundStart | Event::RoundEnd | Event::Leftovers | Event::BetweenRounds => {
+            extent == Extent::Play
+        }
+        _ => false,
+    };
+    let options = Event::ALL.into_iter().filter(|&event| !never_comes(event)).flat_map(|event| rules.on(event));
+    rules.actions[..rules.openings].iter().chain(options.flat_map(|rule| rules.options(rule))).all(action)
         && rules.restrictions.iter().all(|guard| proof.condition(&guard.condition, true))
         && Event::ALL.into_iter().all(|event| never_comes(event) || rules.on(event).iter().all(rule))
 }
 
 /// In each method, `store` says whether the subject of the expression can be a store.
-struct Proof<'r>(&'r Rules);
+struct Proof<'r>(&'r Rules, Extent);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Game,
+    /// The moves of one round, whoever then wins.
+    Play,
+}
 
 impl Proof<'_> {
     /// Whether a move could be endless: without relays, choices or closed holes it cannot.
@@ -168,7 +191,7 @@ impl Proof<'_> {
             HasMove(who, inner) => self.ignores_stores(Expression::Seat(who), store) && self.condition(inner, true),
             Constant(_) | In(_) | Endless | Not(_) | SomeSeat(_) | Any(_) | Counts(..) | Equal(..) | Less(..)
             | SameSeat(..) | Some(_) | Marked(..) | As(..) | SeedIs(_) => parts(store),
-            NoMoreCaptures => false,
+            NoMoreCaptures => self.1 == Extent::Play,
         }
     }
 
@@ -198,6 +221,7 @@ impl Proof<'_> {
                 let each = self.has_store(places, store);
                 self.places(places, store) && self.condition(keep, each) && self.effects(effects, each)
             }
+            Win(_) | Lose(_) | Draw | NoResult | EndRound(Some(_)) => self.1 == Extent::Play,
             Sow(Some(places), _) if self.has_store(places, store) => false,
             Sow(..) | Give(..) | Unmark(..) | Jump(_) | Set(..) | Turn(_) | NextPlayer(_) | ForEachSeat(..)
             | As(..) | Follow(_) | Skip | PlayAgain | ChooseAgain | Pass | EndMove | EndRound(None) | EndGame => {

@@ -1,29 +1,36 @@
 //! The proof that no more captures can be made, by trying every line of play.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::key::Key;
 use super::machine::Aim;
 use super::turn::{Step, TurnRun};
-use super::{Interpreter, Move, Silent, State, Verdict};
+use super::{Interpreter, Move, Rules, Silent, Stage, State, Verdict};
 use crate::limits;
 use crate::random::{Random, scale, scramble};
 
 /// The moves of one line of play that are tried before the search. It mostly comes to a capture, at far less cost.
 const FIRST_LINE: u64 = 64;
-/// The most positions of each kind that are remembered. Most open ones are needed only for the next few moves.
-const MOST_OPEN: usize = 1 << 14;
-const MOST_BARREN: usize = 1 << 18;
+/// The most positions whose answers are remembered.
+const MOST_KNOWN: usize = 1 << 17;
+
+/// What is known of the way that a random game will take.
+pub(super) struct Foresight {
+    /// The numbers that will choose its moves. They serve one proof, which is charged no work.
+    pub coming: Option<Random>,
+    /// The keys of some positions on that way, from each of which a capture can be made.
+    pub open: Vec<u128>,
+}
 
 /// A position before any rule has run on it, and what has been found out about it.
 pub(super) struct Arrival<'r> {
     state: State,
     new_turn: bool,
-    is_proved: Option<bool>,
+    pub is_proved: Option<bool>,
     prover: Interpreter<'r>,
-    /// The keys of positions in which no proof can be found, and of those in which one can. Only random games use
-    /// them, since the work of other studies must not depend on what was played before.
-    open: FxHashSet<u128>,
-    barren: FxHashSet<u128>,
+    /// By [`proof_key`], the results of some searches. Only random games use them, since the work of other studies
+    /// must not depend on what was played before.
+    known: FxHashMap<u128, bool>,
 }
 
 /// Why there is no proof.
@@ -55,51 +62,51 @@ impl Arrival<'_> {
 
     /// The answer in a random game. The first line to be tried is the one that the game will take, so a capture on it
     /// settles the matter for all the positions until then.
-    fn recall_or_prove(&mut self, mut coming: Random) -> bool {
-        let key = key(&self.prover, &self.state, self.new_turn);
-        if self.open.contains(&key) || self.barren.contains(&key) {
-            return !self.open.contains(&key);
-        }
-        let barren = std::mem::take(&mut self.barren);
-        let is_open = |result| result == Err(Setback::Capture);
-        let has_capture =
-            is_open(self.attempt(|it, state, steps| it.try_one_line(state, steps, &barren, |_| coming.draw())).0);
-        self.barren = barren;
-        if has_capture {
-            remember(&mut self.open, &self.prover.trail, MOST_OPEN);
+    fn recall_or_prove(&mut self, mut coming: Random, open: &mut Vec<u128>) -> bool {
+        let (rules, new_turn) = (self.prover.rules, u128::from(self.new_turn));
+        if open.contains(&(self.state.key_for(rules) ^ new_turn)) {
             return false;
         }
-        let mut keys = vec![key];
+        let mut keys = vec![proof_key(rules, &self.state) ^ new_turn];
+        if let Some(&is_proved) = self.known.get(&keys[0]) {
+            return is_proved;
+        }
+        // A repetition may end the game's own line, but does not end the prover's.
+        let repeats = |trail: &[u128]| trail.split_last().is_some_and(|(last, earlier)| earlier.contains(last));
+        let draw =
+            |prover: &Interpreter, _| (!rules.reads_repetitions || !repeats(&prover.trail)).then(|| coming.draw());
+        if self.attempt(|it, state, steps| it.try_one_line(state, steps, draw)).0 == Err(Setback::Capture) {
+            open.clone_from(&self.prover.trail);
+            return false;
+        }
         let (result, steps, work) = self.attempt(|it, state, steps| it.try_every_line(state, steps, &mut keys));
         // A proof from a later position is a part of this one, but for its first step.
-        if result.is_ok() && steps < limits::PROOF_STEPS / 2 && work < limits::PROOF_WORK / 2 {
-            remember(&mut self.barren, &keys, MOST_BARREN);
+        let holds_for_all = result.is_ok() && steps < limits::PROOF_STEPS / 2 && work < limits::PROOF_WORK / 2;
+        keys.truncate(if holds_for_all { keys.len() } else { 1 });
+        if self.known.len() > MOST_KNOWN {
+            self.known.clear();
         }
+        self.known.extend(keys.into_iter().map(|key| (key, result.is_ok())));
         result.is_ok()
     }
 }
 
-fn remember(known: &mut FxHashSet<u128>, keys: &[u128], most: usize) {
-    if known.len() + keys.len() > most {
-        known.clear();
-    }
-    known.extend(keys);
-}
-
-fn key(machine: &Interpreter, state: &State, new_turn: bool) -> u128 {
-    state.key_for(machine.rules) ^ u128::from(new_turn)
+/// Positions with the same key have the same proof.
+fn proof_key(rules: &Rules, state: &State) -> u128 {
+    let stores = rules.board.holes()..rules.board.places();
+    let hidden = if rules.play_ignores_stores { stores } else { 0..0 };
+    Key::of(state, if rules.reads_round { state.round } else { 0 }, Key::default().with_cells_but(&state.cells, hidden))
 }
 
 impl Interpreter<'_> {
     #[inline(never)]
     pub(super) fn note_arrival(&mut self, state: &State, new_turn: bool) {
         if self.is_proving {
-            return self.trail.push(key(self, state, new_turn));
+            return self.trail.push(state.key_for(self.rules) ^ u128::from(new_turn));
         }
         let arrival = self.arrival.get_or_insert_with(|| {
             let prover = Interpreter { is_proving: true, ..Interpreter::with_plan(self.rules, self.plan) };
-            let (open, barren) = Default::default();
-            Box::new(Arrival { state: state.clone(), new_turn, is_proved: None, prover, open, barren })
+            Box::new(Arrival { state: state.clone(), new_turn, is_proved: None, prover, known: FxHashMap::default() })
         });
         arrival.state.clone_from(state);
         (arrival.new_turn, arrival.is_proved) = (new_turn, None);
@@ -109,36 +116,43 @@ impl Interpreter<'_> {
     /// Within the proof itself it is false, so that play there goes on.
     #[inline(never)]
     pub(super) fn no_more_captures(&mut self) -> bool {
-        let Some(arrival) = self.arrival.as_deref_mut() else { return false };
-        let is_proved = match (arrival.is_proved, self.coming.take()) {
+        let Some(mut arrival) = self.arrival.take() else { return false };
+        let mut foresight = self.foresight.take();
+        let coming = foresight.as_mut().and_then(|it| Some((it.coming.take()?, &mut it.open)));
+        let is_proved = match (arrival.is_proved, coming) {
             (Some(is_proved), _) => is_proved,
-            (None, Some(coming)) => arrival.recall_or_prove(coming),
+            (None, Some((coming, open))) => {
+                // The prover walks where the game will, so it borrows the game's graph.
+                self.swap_graphs(&mut arrival.prover);
+                let is_proved = arrival.recall_or_prove(coming, open);
+                self.swap_graphs(&mut arrival.prover);
+                is_proved
+            }
             (None, None) => {
                 let mut charge = |(result, steps, work): (_, u32, i64)| {
                     (self.proof_steps, self.fuel) = (self.proof_steps + u64::from(steps), self.fuel - work);
                     result
                 };
-                let (none, draw) = (FxHashSet::default(), |ply| (scramble(ply) >> 32) as u32);
-                charge(arrival.attempt(|it, state, steps| it.try_one_line(state, steps, &none, draw)))
-                    != Err(Setback::Capture)
+                let draw = |_: &Interpreter, ply| Some((scramble(ply) >> 32) as u32);
+                charge(arrival.attempt(|it, state, steps| it.try_one_line(state, steps, draw))) != Err(Setback::Capture)
                     && charge(arrival.attempt(|it, state, steps| it.try_every_line(state, steps, &mut Vec::new())))
                         .is_ok()
             }
         };
-        *arrival.is_proved.insert(is_proved)
+        arrival.is_proved = Some(is_proved);
+        (self.arrival, self.foresight) = (Some(arrival), foresight);
+        is_proved
     }
 
-    /// It stops at a position that is known to be barren. `draw` gives the random number for each ply.
+    /// `draw` gives the random number for each ply, or none to stop.
     fn try_one_line(
         &mut self,
         state: &mut State,
         steps: &mut u32,
-        barren: &FxHashSet<u128>,
-        mut draw: impl FnMut(u64) -> u32,
+        mut draw: impl FnMut(&Self, u64) -> Option<u32>,
     ) -> Result<(), Setback> {
         for ply in 0..FIRST_LINE {
-            let is_barren = self.trail.last().is_some_and(|key| barren.contains(key));
-            let Some(&chosen) = self.legal.get(scale(draw(ply), self.legal.len())).filter(|_| !is_barren) else {
+            let Some(&chosen) = draw(self, ply).and_then(|draw| self.legal.get(scale(draw, self.legal.len()))) else {
                 break;
             };
             self.play_without_capture(state, chosen, steps)?;
@@ -155,7 +169,11 @@ impl Interpreter<'_> {
                 let mut after = self.copy(&state);
                 self.trail.clear();
                 self.play_without_capture(&mut after, chosen, steps)?;
-                keys.extend(self.trail.last().filter(|&last| last | 1 == after.key_for(self.rules) | 1));
+                let stage = after.stage;
+                after.stage = if stage == Stage::Pass { Stage::Move } else { stage };
+                let new_turn = self.trail.last().map(|last| last ^ after.key_for(self.rules)).filter(|&bit| bit <= 1);
+                keys.extend(new_turn.map(|new_turn| proof_key(self.rules, &after) ^ new_turn));
+                after.stage = stage;
                 match after.outcome().is_none() && seen.insert(after.key()) {
                     true => waiting.push((after, self.legal.clone())),
                     false => self.spare_states.push(after),

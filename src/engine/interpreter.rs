@@ -1,13 +1,12 @@
 //! The interpreter's entry points and its working memory.
 
-use super::captures_left::Arrival;
+use super::captures_left::{Arrival, Foresight};
 use super::kinds::Sorts;
 use super::machine::{Cache, Lease, Plan, QuickListing, Trace};
 use super::tally::Tally;
 use super::turn::{Step, TurnRun};
 use super::{Condition, Event, Granularity, History, Move, Observer, Place, Refusal, Rules, Seat, Stage, State};
 use crate::limits;
-use crate::random::Random;
 
 /// Plays one ruleset. It holds no position, so one serves any number of them. It allocates only when
 /// play takes a course that is new to it.
@@ -50,8 +49,8 @@ pub struct Interpreter<'r> {
     pub(super) is_proving: bool,
     /// If so: the keys of the positions that it has come to.
     pub(super) trail: Vec<u128>,
-    /// If this call plays a move of a random game: the numbers that will choose the moves after it.
-    pub(super) coming: Option<Random>,
+    /// If this call plays a move of a random game: what is known of the moves after it.
+    pub(super) foresight: Option<Foresight>,
 }
 
 /// The seat and the hole that an expression is read from.
@@ -112,7 +111,7 @@ impl<'r> Interpreter<'r> {
             arrival: None,
             is_proving: false,
             trail: Vec::new(),
-            coming: None,
+            foresight: None,
         }
     }
 

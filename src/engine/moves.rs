@@ -1,7 +1,7 @@
 //! Lists the legal moves of a position.
 
 use super::interpreter::Scope;
-use super::{Action, Direction, Guard, Interpreter, Lift, OriginId, Place, RegisterId, Stage, State};
+use super::{Action, Direction, Guard, Interpreter, Lift, OriginId, Place, RegisterId, Rules, Stage, State};
 
 /// One thing that a player can do. It means something only in the position that listed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,6 +29,18 @@ pub enum Refusal {
     Guard(OriginId),
     /// It fails this guard, which another move meets.
     Outdone(OriginId),
+}
+
+/// The guards that bind a move and read it.
+pub(super) fn guards_on<'a>(
+    chosen: Move,
+    rules: &'a Rules,
+    restrictions: &'a [Guard],
+) -> impl Iterator<Item = &'a Guard> {
+    let action = &rules.actions[usize::from(chosen.action)];
+    let heading = action.headings.iter().find(|heading| heading.direction == chosen.direction);
+    let others = action.guards.iter().chain(restrictions).filter(|guard| !guard.if_possible && guard.reads_move);
+    heading.map(|heading| &heading.guard).into_iter().chain(others)
 }
 
 impl<'r> Interpreter<'r> {
@@ -94,6 +106,7 @@ impl<'r> Interpreter<'r> {
         if let Some(guard) = binding().find(|guard| !guard.reads_move && !self.passes(guard, state, scope)) {
             return refuse(blank, Refusal::Guard(guard.origin));
         }
+        let is_recalled = self.recalls_guards(action, state);
         let guarded = binding().any(|guard| guard.reads_move);
         let start = moves.len();
         let places = match &action.from {
@@ -116,27 +129,19 @@ impl<'r> Interpreter<'r> {
                 let heading = action.headings.get(heading);
                 let direction = heading.map_or(blank.direction, |heading| heading.direction);
                 let heading = heading.map(|heading| &heading.guard).filter(|guard| !guard.condition.is_true());
-                if !guarded && heading.is_none() {
+                if is_recalled || (!guarded && heading.is_none()) {
                     let each = u32::from(amounts.0)..u32::from(amounts.1) + 1;
                     let each = if self.spend(16 * each.len() as i64) { each } else { 0..0 };
                     moves.extend(each.map(|seeds| Move { place, direction, seeds: seeds as u16, ..blank }));
                     continue;
                 }
-                let guards = heading.into_iter().chain(binding().filter(|guard| guard.reads_move));
-                let recalled = self.recall(Move { place, direction, ..blank }, state);
                 for seeds in amounts.0..=amounts.1 {
                     let candidate = Move { place, direction, seeds, ..blank };
                     self.fuel -= 16;
                     if self.fuel < 0 {
                         break;
                     }
-                    let failed =
-                        recalled.as_ref().and_then(|it| self.failed_by_graph(it, candidate, guards.clone(), state));
-                    let failed = failed.unwrap_or_else(|| {
-                        let scope = self.consider(candidate, state);
-                        guards.clone().find(|guard| !self.passes(guard, state, scope)).map(|guard| guard.origin)
-                    });
-                    match failed {
+                    match self.failed_guard(candidate, restrictions, state) {
                         Some(origin) => refuse(candidate, Refusal::Guard(origin)),
                         None => moves.push(candidate),
                     }
@@ -144,7 +149,21 @@ impl<'r> Interpreter<'r> {
             }
         }
         self.stack.truncate(places.start);
+        if is_recalled && (guarded || !action.headings.is_empty()) {
+            self.keep_passing(restrictions, start, state, moves, refuse);
+        }
         self.prefer(&action.guards, start, state, moves, refuse);
+    }
+
+    /// The first binding guard that a move fails, of those that read it.
+    pub(super) fn failed_guard(
+        &mut self,
+        candidate: Move,
+        restrictions: &[Guard],
+        state: &mut State,
+    ) -> Option<OriginId> {
+        let (mut guards, scope) = (guards_on(candidate, self.rules, restrictions), self.consider(candidate, state));
+        guards.find(|guard| !self.passes(guard, state, scope)).map(|guard| guard.origin)
     }
 
     /// The least and the greatest number of seeds that may be chosen: 0 where there is no choice.

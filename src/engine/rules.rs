@@ -60,6 +60,8 @@ pub struct Rules {
     pub reads_repetitions: bool,
     /// A rule asks whether any more captures can be made.
     pub reads_captures_left: bool,
+    /// If so, whether the stores make no difference to play within a round. See `analysis::play_ignores_stores`.
+    pub play_ignores_stores: bool,
     /// The pie rule's action, if there are ranks or restrictions. It is offered apart from those.
     pub unranked_swap: Option<usize>,
     /// The statement behind each rule, action and guard.
@@ -106,6 +108,7 @@ impl Rules {
             reads_round: false,
             reads_repetitions: false,
             reads_captures_left: false,
+            play_ignores_stores: false,
             unranked_swap: None,
             cache: Cache::default(),
             origins: vec![

@@ -62,6 +62,9 @@ pub fn lower(nodes: &[Node], has_lost_lines: bool, diagnostics: &mut Vec<Diagnos
         compiler = Compiler::new(has_lost_lines, true);
         compiler.lower(nodes);
     }
+    if compiler.rules.reads_captures_left && compiler.diagnostics.is_empty() {
+        compiler.rules.play_ignores_stores = crate::analysis::play_ignores_stores(&compiler.rules);
+    }
     diagnostics.append(&mut compiler.diagnostics);
     diagnostics.append(&mut compiler.traps.warnings);
     Lowered {

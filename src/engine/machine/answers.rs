@@ -3,68 +3,92 @@
 //! Each question has a tree in the graph, whose leaves are answers.
 
 use super::filters::Filter;
-use super::graph::Edge;
+use super::graph::{Edge, Row};
 use super::image::{Image, Layout};
 use super::program::{places_in, unfold};
 use super::roots::LANDING_ROW;
 use super::specialiser::Specialiser;
 use super::trace::Trace;
-use crate::engine::{Guard, Interpreter, Lift, Move, OriginId, Place, State};
+use crate::engine::moves::guards_on;
+use crate::engine::{Action, Guard, Interpreter, Lift, Move, OriginId, Place, Refusal, State};
 
 /// Beyond every answer. The question must be worked out each time.
 pub(super) const UNTRACEABLE: usize = 1 << 20;
 
-/// What it takes to ask about one kind of move, whatever number it names.
-pub(in crate::engine) struct Recall<'r> {
-    layout: &'r Layout,
-    image: Image,
-    /// Where its roots begin. There is one for each number.
-    row: usize,
-}
-
 impl<'r> Interpreter<'r> {
-    /// `None` if the graph cannot serve.
-    #[inline(always)]
-    pub(in crate::engine) fn recall(&mut self, kind: Move, state: &State) -> Option<Recall<'r>> {
-        let mut image = Image::BLANK;
-        let layout = self.pack_at_rest(&mut image, state)?;
-        let numbers = match self.rules.actions[usize::from(kind.action)].lift {
-            Lift::AnyNumber => 256,
-            Lift::Naming(_) => return None,
-            _ => 1,
-        };
-        let key = (self.listing.into(), self.plan.move_kind(kind, state.mover));
-        Some(Recall { layout, image, row: self.graph.get(layout).row(key, || numbers) })
+    /// Whether [`Interpreter::keep_passing`] can serve for an action.
+    pub(in crate::engine) fn recalls_guards(&self, action: &Action, state: &State) -> bool {
+        self.layout_at_rest(state).is_some() && !matches!(action.lift, Lift::Naming(_))
     }
 
-    /// The first of its guards that a move fails, if it fails one. `None` if the interpreter must find that out.
-    #[inline(always)]
-    pub(in crate::engine) fn failed_by_graph<'g>(
+    /// Drops the moves from `start` on that fail a guard. They are of one action, whose moves masks cannot list.
+    pub(in crate::engine) fn keep_passing(
         &mut self,
-        Recall { layout, image, row }: &Recall<'r>,
-        candidate: Move,
-        guards: impl Iterator<Item = &'g Guard> + Clone,
-        state: &State,
-    ) -> Option<Option<OriginId>> {
-        let failed = |this: &mut Self| {
-            let known = Specialiser::new(this.rules, this.way(state), Place::NONE).considering(candidate, true);
-            let mut fails = |guard: &&Guard| match known.guard(guard) {
-                Some(test) => !this.check(&test, state, candidate.place),
-                None => this.gives_up_trace(),
-            };
-            guards.clone().find(&mut fails).map_or(0, |guard| guard.origin.index() + 1)
+        restrictions: &[Guard],
+        start: usize,
+        state: &mut State,
+        moves: &mut Vec<Move>,
+        refuse: &mut impl FnMut(Move, Refusal),
+    ) {
+        let (Some(&Move { action, .. }), mut image) = (moves.get(start), Image::BLANK) else { return };
+        let (rules, mover, sources) = (self.rules, state.mover, self.plan.sources);
+        let numbers = if rules.actions[usize::from(action)].lift == Lift::AnyNumber { 256 } else { 1 };
+        let key = Row::Action(action, mover, self.listing);
+        let kept =
+            self.pack_at_rest(&mut image, state).map(|it| (it, self.graph.get(it).row(key, || 2 * sources * numbers)));
+        let root = |row: usize, Move { place, direction, seeds, .. }: Move| {
+            row + (2 * usize::from(place.0.wrapping_add(1)) + direction as usize) * numbers + usize::from(seeds)
         };
-        let answer = self.answer(layout, row + usize::from(candidate.seeds), image, failed)?;
-        Some(answer.checked_sub(1).map(|origin| OriginId(origin as u32)))
+        self.fuel -= 2 * (moves.len() - start) as i64;
+        let (mut end, listed) = (start, &mut moves[..]);
+        for at in start..listed.len() {
+            let candidate = listed[at];
+            let kept = kept.map(|(layout, row)| (layout, root(row, candidate)));
+            let failed = match kept.map(|(layout, root)| self.graph.get(layout).leaf(root, &image)) {
+                Some(leaf) if !leaf.is_untraced() && leaf.stopped_at() != UNTRACEABLE => leaf.stopped_at(),
+                _ => self.find_failed(candidate, restrictions, kept, &image, state),
+            };
+            failed.checked_sub(1).into_iter().for_each(|it| refuse(candidate, Refusal::Guard(OriginId(it as u32))));
+            (listed[end], end) = (candidate, end + usize::from(failed == 0));
+        }
+        moves.truncate(end);
+    }
+
+    /// One more than the origin of the guard that a move fails, or 0. `kept` has the root of the answers for that move.
+    #[cold]
+    fn find_failed(
+        &mut self,
+        candidate: Move,
+        restrictions: &[Guard],
+        kept: Option<(&'r Layout, usize)>,
+        image: &Image,
+        state: &mut State,
+    ) -> usize {
+        let (rules, way) = (self.rules, self.site_at_rest(state.mover).0);
+        let trace = |this: &mut Self| {
+            let known = Specialiser::new(rules, way, Place::NONE).considering(candidate, true);
+            let fails = |guard: &&Guard| match known.guard(guard) {
+                Some(test) if !test.looks_far(rules) => !this.check(&test, state, candidate.place),
+                _ => this.gives_up_trace(),
+            };
+            guards_on(candidate, rules, restrictions).find(fails).map_or(0, |guard| guard.origin.index() + 1)
+        };
+        let answer = kept.and_then(|(layout, root)| self.answer(layout, root, image, trace));
+        answer.unwrap_or_else(|| self.failed_guard(candidate, restrictions, state).map_or(0, |it| it.index() + 1))
     }
 
     /// Those of some places from which a move passes a guard. `None` if the graph cannot serve.
     #[inline(never)]
     pub(super) fn passing_by_graph(&mut self, filter: &Filter, mut mask: u64, state: &State) -> Option<u64> {
+        let unsure = mask ^ self.passing(&filter.sure, mask, state);
+        if unsure == 0 {
+            return Some(mask);
+        }
         let mut image = Image::BLANK;
         let layout = self.pack_at_rest(&mut image, state)?;
         let row = self.row_of_answers(layout, filter);
-        for place in places_in(unfold(mask, filter.from)) {
+        for place in places_in(unfold(unsure, filter.from)) {
+            self.fuel -= 2;
             let fails = |this: &mut Self| usize::from(!this.check(&filter.test, state, place));
             let fails = self.answer(layout, row + place.index(), &image, fails).unwrap_or_else(|| fails(self));
             mask ^= (fails as u64) << (place.0 % 64);
@@ -75,7 +99,7 @@ impl<'r> Interpreter<'r> {
     /// Where a guard's roots begin. There is one for each place, whose answer is 1 if the move fails.
     #[inline(always)]
     pub(super) fn row_of_answers(&mut self, layout: &Layout, filter: &Filter) -> usize {
-        let (key, places) = ((std::ptr::from_ref(filter).addr(), self.listing.into()), self.places);
+        let (key, places) = (Row::Guard(std::ptr::from_ref(filter).addr(), self.listing), self.places);
         self.graph.get(layout).row(key, || places)
     }
 
@@ -87,6 +111,7 @@ impl<'r> Interpreter<'r> {
             return self.imagine_landing(state);
         };
         let root = LANDING_ROW * self.plan.move_kinds + self.plan.move_kind(candidate, state.mover);
+        self.fuel -= 2;
         let landing = |this: &mut Self| Place::encode(this.imagine_landing(state)) as usize;
         Place::decode(self.answer(layout, root, &image, landing).unwrap_or_else(|| landing(self)) as i32)
     }
@@ -106,7 +131,6 @@ impl<'r> Interpreter<'r> {
         image: &Image,
         ask: impl Fn(&mut Self) -> usize,
     ) -> Option<usize> {
-        self.fuel -= 2;
         let leaf = self.graph.get(layout).leaf(root, image);
         let answer = if leaf.is_untraced() { self.trace_answer(layout, root, image, &ask) } else { leaf.stopped_at() };
         (answer != UNTRACEABLE).then_some(answer)

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::graph::{Edge, Point};
+use super::graph::{Edge, Point, Row};
 use super::image::Layout;
 use super::listing::{Found, Positions};
 use super::menu::Menu;
@@ -36,9 +36,12 @@ impl<'r> Chooser<'r> {
         boards: &mut [Board; BOARDS],
         machine: &mut Interpreter<'r>,
     ) -> u64 {
-        let Some(listing) = machine.quick_listing(mover).filter(|_| !machine.rules.reads_captures_left) else {
-            return 0;
+        let among = if machine.rules.reads_captures_left {
+            self.with_capture_ahead(among, mover, boards, machine)
+        } else {
+            among
         };
+        let Some(listing) = machine.quick_listing(mover).filter(|_| among != 0) else { return 0 };
         let (Self { layout, scratch, found, picks }, menu, turn) =
             (self, machine.moves_at_rest(mover), (mover, Stage::Move));
         let [mut picked, stuck] = Survey::of(among, boards, turn, (machine, layout, scratch), |survey| {
@@ -52,7 +55,7 @@ impl<'r> Chooser<'r> {
             each(stuck).for_each(|index| picks[index] = pass);
         }
         let graph = machine.graph.get(layout);
-        let row = graph.row((std::ptr::from_ref(menu).addr(), 0), || menu.numbers() * menu.most_named());
+        let row = graph.row(Row::Menu(std::ptr::from_ref(menu).addr(), 0), || menu.numbers() * menu.most_named());
         let (leeway, roots) = (machine.first_leeway(), &machine.graph.get(layout).edges[row..]);
         let looks_back = machine.rules.reads_repetitions;
         let new = if looks_back { enter_positions(picked, mover, boards, layout) } else { picked };
@@ -69,7 +72,19 @@ impl<'r> Chooser<'r> {
         begun
     }
 
-    /// The same for those that have come to a choice in mid-move.
+    /// Those of some boards on which a capture is foreseen, so that no proof need be tried.
+    #[inline(never)]
+    fn with_capture_ahead(&self, among: u64, mover: Seat, boards: &[Board; BOARDS], machine: &mut Interpreter) -> u64 {
+        machine.arrival.iter_mut().for_each(|arrival| arrival.is_proved = Some(false));
+        let is_foreseen = |&index: &usize| {
+            let Board { game, image, edge, state, .. } = &boards[index];
+            let key = image.key(self.layout, if machine.rules.reads_round { state.round } else { 0 }, mover);
+            self.layout.raised.is_empty() && game.foreseen.contains(&(key ^ u128::from(edge.begins_turn())))
+        };
+        each(among).filter(is_foreseen).map(|index| 1 << index).sum()
+    }
+
+    /// As [`Chooser::choose_moves`], for those that have come to a choice in mid-move.
     pub fn choose_options(&mut self, among: u64, boards: &mut [Board; BOARDS], machine: &mut Interpreter<'r>) -> u64 {
         let Self { layout, scratch, found, picks } = self;
         let (mut offers, mut picked) = (SmallVec::<[(&Menu, (Seat, Stage), u64); 8]>::new(), 0);
@@ -94,7 +109,7 @@ impl<'r> Chooser<'r> {
         for (menu, turn, among) in offers {
             let read = |survey: &mut Survey| pick_moves(survey, menu, survey.all, found, picks);
             for index in each(Survey::of(among, boards, turn, (machine, layout, scratch), read)[0]) {
-                let key = (std::ptr::from_ref(menu).addr(), boards[index].edge.stopped_at());
+                let key = Row::Menu(std::ptr::from_ref(menu).addr(), boards[index].edge.stopped_at());
                 let row = machine.graph.get(layout).row(key, || menu.numbers());
                 machine.find_root(layout, menu, turn.1, row, picks[index], &boards[index]);
                 (picks[index].number, picked) = (picks[index].number + row as u32, picked | 1 << index);

@@ -26,6 +26,10 @@ impl Column {
         (u32::from(place.0) < self.length).then(|| self.start as usize + place.index())
     }
 
+    pub fn has(self, cell: usize) -> bool {
+        (self.start..self.start + self.length).contains(&(cell as u32))
+    }
+
     /// It is 0 where there is no cell.
     #[inline(always)]
     pub fn value(self, state: &State, place: Place) -> i32 {

@@ -2,7 +2,7 @@
 
 use super::program::{Amount, Leaf, Look, Mask, Set, Spot, Test, bit, places_in};
 use super::specialiser::Specialiser;
-use crate::engine::EffectTrait::Repeats;
+use crate::engine::EffectTrait::{FillsHand, Repeats, Sows};
 use crate::engine::lanes::Values;
 use crate::engine::turn::Halt;
 use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Number, Places, Seat, can};
@@ -64,8 +64,9 @@ impl Specialiser<'_> {
                     Test::Once(test) => *test,
                     test => test,
                 };
-                // A choice that is made again might never end, and then the look fails.
-                let seeks_capture = *horizon == Horizon::Lap
+                // A choice that is made again or a relay might never end, and then the look fails.
+                let seeks_capture = (*horizon == Horizon::Lap
+                    || (*horizon == Horizon::Move && !self.rules.can(&[Sows, FillsHand])))
                     && test == Test::Builtin(BuiltinNumber::Captured, Values::POSITIVE)
                     && !self.rules.actions.iter().any(|action| can(&action.effects, &[Repeats]));
                 Test::After(Box::new(Look {
@@ -83,9 +84,8 @@ impl Specialiser<'_> {
                 test: Test::Constant(true),
                 seeks_capture: false,
             })),
-            Condition::HasMove(..) | Condition::SeedIs(_) | Condition::NoMoreCaptures => {
-                return None;
-            }
+            Condition::NoMoreCaptures => Test::NoMoreCaptures,
+            Condition::HasMove(..) | Condition::SeedIs(_) => return None,
         })
     }
 
@@ -106,7 +106,7 @@ impl Specialiser<'_> {
             (_, Amount::Constant(value)) => Test::Constant(counts.contains(value)),
             (Some(values), amount) => self.between(amount, values),
             // Each of these parts can be read for many places at once.
-            (None, amount @ Amount::At(..)) if counts.is_parity() => {
+            (None, amount @ (Amount::At(..) | Amount::Cell(_))) if counts.is_parity() => {
                 let is_odd = self.between(amount.clone(), Values::with_bits(1));
                 Test::all([
                     self.between(amount, Values::POSITIVE),

@@ -332,8 +332,11 @@ impl Interpreter<'_> {
 
     /// Ends a look that seeks a capture, if some places have seeds. How many they have need not be read.
     fn trace_capture(&mut self, from: &Set, except: Mask, state: &mut State, it: Place) -> Flow {
-        let sources = self.members(from, state, it) & !except;
-        let captures = self.has_seeds(sources, state);
+        let first = if let Set::Chain(first, _) = from { first & !except } else { 0 };
+        let captures = self.has_seeds(first, state) || {
+            let sources = self.members(from, state, it) & !except;
+            self.has_seeds(sources, state)
+        };
         state.cursor.captured += u16::from(captures);
         if captures { Flow::EndMove } else { Flow::Go }
     }

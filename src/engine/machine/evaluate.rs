@@ -76,6 +76,7 @@ impl Interpreter<'_> {
                 self.has_seeds(mask, state)
             }
             Test::Listing => self.listing,
+            Test::NoMoreCaptures => !self.gives_up_trace() && self.no_more_captures(),
             Test::Not(inner) => !self.check(inner, state, it),
             Test::All(parts) => !self.any_is(false, parts, state, it),
             Test::Any(parts) => self.any_is(true, parts, state, it),
@@ -174,7 +175,10 @@ impl Interpreter<'_> {
 
     #[inline(never)]
     fn trace_among(&mut self, test: &Test, mask: Mask, state: &State) -> Mask {
-        if mask.count_ones() > MOST_TRACED && self.gives_up_trace() {
+        if let Some(trace) = self.trace.as_mut().filter(|_| mask.count_ones() > MOST_TRACED) {
+            let lacks_mark =
+                matches!(test, Test::At(Spot::It, marks, values) if !values.contains(0) && trace.lacks_mark(marks));
+            trace.is_given_up |= !lacks_mark;
             return 0;
         }
         places_in(mask).filter(|&it| self.check(test, state, it)).map(bit).sum()
@@ -342,16 +346,14 @@ impl Interpreter<'_> {
             Amount::After(seat) => {
                 Seat::encode(Seat::decode(self.measure(seat, state, it)).map(|seat| self.rules.board.after(seat)))
             }
-            Amount::Lifted(spot, chosen) => {
-                let (action, place) = (&self.rules.actions[usize::from(chosen.action)], self.locate(spot, state, it));
-                if !matches!(action.lift, Lift::Keep { .. } | Lift::AtMost(Number::Literal(_)) | Lift::AnyNumber)
-                    && self.gives_up_trace()
+            Amount::Lifted(spot, action) => {
+                let (action, place) = (&self.rules.actions[usize::from(*action)], self.locate(spot, state, it));
+                if !matches!(action.lift, Lift::Keep { .. } | Lift::AtMost(Number::Literal(_))) && self.gives_up_trace()
                 {
                     return 0;
                 }
-                let most = if chosen.seeds == 0 { i32::MAX } else { chosen.seeds.into() };
-                place.some().into_iter().for_each(|place| self.read_seeds_up_to(most, place, state));
-                self.lifted(action, place, chosen.seeds, state, Scope::of(state))
+                self.read_all(place.some().map(Place::index).into_iter());
+                self.lifted(action, place, 0, state, Scope::of(state))
             }
             Amount::Encoded(spot) => Place::encode(self.locate(spot, state, it).some()),
             Amount::Truth(test) => self.check(test, state, it).into(),

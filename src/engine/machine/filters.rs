@@ -19,6 +19,8 @@ pub(super) struct Filter {
     pub mask_test: MaskTest,
     /// Its answers are kept in the graph.
     pub is_remembered: bool,
+    /// If so, the places that pass this need no answer.
+    pub sure: MaskTest,
 }
 
 /// A test of each of some places as `It`. Their masks are [folded](fold).
@@ -60,10 +62,12 @@ impl Filter {
                 _ => others.push(part),
             }
         }
+        let swift = others.iter().filter(|part| MaskTest::new(rules, part, from).is_swift());
+        let sure = MaskTest::new(rules, &Test::any(swift.cloned().chain([Test::In(Spot::It, 0)])), from);
         let test = Test::any(others);
         let mask_test = MaskTest::new(rules, &test, from);
-        let is_remembered = begins && !mask_test.is_swift() && !test.forbids_endless();
-        Self { waiver: Test::any(waivers), test, from, is_remembered, mask_test }
+        let is_remembered = begins && !mask_test.is_swift() && !test.looks_far(rules);
+        Self { waiver: Test::any(waivers), test, from, is_remembered, sure, mask_test }
     }
 
     /// The same as one scan, if it can be, and is never waived.

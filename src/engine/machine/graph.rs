@@ -216,6 +216,19 @@ impl Edge {
     }
 }
 
+/// What a row of roots is for. A part of the plan stays where it is, so its address serves as its name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Row {
+    /// Each number that one kind of move can name, given the slot that the kind has among the first rows.
+    Numbers(usize),
+    /// Each move of the menu at an address, from a point.
+    Menu(usize, usize),
+    /// The answers of the guard at an address for each place, given whether moves are being listed for a condition.
+    Guard(usize, bool),
+    /// The same for all the guards of an action, for each of a seat's moves.
+    Action(u16, Seat, bool),
+}
+
 pub(super) struct Graph {
     /// Roots and tables.
     pub edges: Vec<Edge>,
@@ -224,7 +237,7 @@ pub(super) struct Graph {
     /// The different lists of options that have been offered.
     pub options: Vec<Vec<Move>>,
     point_ids: FxHashMap<Point, usize>,
-    rows: FxHashMap<(usize, usize), usize>,
+    rows: FxHashMap<Row, usize>,
     change_ids: FxHashMap<Change, u16>,
     /// By change, then by block.
     pub changes: Vec<BlockChange>,
@@ -276,10 +289,9 @@ impl Graph {
         Edge(Edge::stop(self.point(point)).0 | flags)
     }
 
-    /// Where a row of so many roots begins. Its key is two numbers. The first is 0 or 1 for a kind of move, and otherwise
-    /// the address of some part of the plan, which stays where it is.
+    /// Where a row of so many roots begins.
     #[inline]
-    pub fn row(&mut self, key: (usize, usize), roots: impl FnOnce() -> usize) -> usize {
+    pub fn row(&mut self, key: Row, roots: impl FnOnce() -> usize) -> usize {
         *self.rows.entry(key).or_insert_with(|| {
             let first = self.edges.len();
             self.edges.resize(first + roots(), Edge::untraced(0));
@@ -302,16 +314,16 @@ impl Graph {
         })
     }
 
-    /// An edge to a new table. One that looks at no byte has a single entry.
-    pub fn table(&mut self, layout: &Layout, byte: Option<u8>, untraced: Edge) -> Edge {
-        let (target, last) = (self.edges.len() as u64 + 1, byte.map_or(0, |byte| layout.lasts[usize::from(byte)]));
+    /// An edge to a new table, whose last entry is for that value of the byte and all greater ones.
+    pub fn table(&mut self, byte: u8, last: u8, untraced: Edge) -> Edge {
+        let target = self.edges.len() as u64 + 1;
         self.edges.push(Edge(untraced.0 | HEADING));
         self.edges.extend(std::iter::repeat_n(untraced, usize::from(last) + 1));
-        Edge(target << 32 | u64::from(last) << 8 | u64::from(byte.unwrap_or(0)))
+        Edge(target << 32 | u64::from(last) << 8 | u64::from(byte))
     }
 
     /// The edge that makes a change on the way to a root, given what it does to the byte that the root looks at.
-    pub fn leaf_to(&mut self, layout: &Layout, mut root: Edge, change: u16, effect: ByteEffect) -> Edge {
+    pub fn leaf_to(&mut self, mut root: Edge, change: u16, effect: ByteEffect) -> Edge {
         let last = (root.0 >> 8) as u8;
         let (skipped, left) = match effect {
             _ if !root.goes_on() => (0, 0),
@@ -319,7 +331,7 @@ impl Graph {
             ByteEffect::Gains(gain @ 0..) => ((gain as u8).min(last), last.saturating_sub(gain as u8)),
             // A table cannot begin before its heading, so this goes by way of one that looks at nothing.
             ByteEffect::Gains(_) => {
-                let by_way_of = self.table(layout, None, Edge::untraced(self.point_at(root)));
+                let by_way_of = self.table(0, 0, Edge::untraced(self.point_at(root)));
                 self.edges[by_way_of.slot(0)] = std::mem::replace(&mut root, by_way_of);
                 (0, 0)
             }
@@ -338,27 +350,44 @@ impl Graph {
     }
 
     /// Adds a leaf where an image finds none, for all images on which some reads come out alike.
+    ///
+    /// Its tables are short at first, so that the graph stays in the processor's cache.
     pub fn add(&mut self, layout: &Layout, root: usize, image: &Image, mut reads: Reads, leaf: Edge) {
-        let (mut table, mut slot, mut read) = (root..root + 1, root, None::<Read>);
+        let (mut above, mut table, mut slot, mut read) = (0..0, root..root + 1, root, None::<Read>);
         loop {
-            let (edge, first) = (self.edges[slot], table.start);
-            let fits = |slot: usize| read.is_none_or(|read| read.values.has(slot - first));
+            let edge = self.edges[slot];
+            let fits = |table: &Range<usize>, slot: usize| {
+                read.is_none_or(|read| match slot - table.start {
+                    value if slot + 1 < table.end => read.values.has(value),
+                    last => read.open_from(layout) <= last,
+                })
+            };
+            if let Some(read) = read.filter(|_| edge.is_untraced() && !fits(&table, slot)) {
+                let longer = self.table(read.byte, read.last_entry(layout, image), edge);
+                self.edges.copy_within(table.clone(), longer.stopped_at());
+                let is_way_in = |edge: &&mut Edge| edge.only_looks() && edge.stopped_at() == table.start;
+                self.edges[above.clone()].iter_mut().filter(is_way_in).for_each(|edge| *edge = longer);
+                (table, slot) = (longer.table(), longer.slot(image.bytes()[longer.byte()]));
+            }
             // A read needs no table further down if every value that takes this edge fits it. A new edge is given to just those.
-            if edge.is_untraced() || table.clone().all(|slot| self.edges[slot] != edge || fits(slot)) {
+            if edge.is_untraced() || table.clone().all(|slot| self.edges[slot] != edge || fits(&table, slot)) {
                 reads.retain(|other| read.is_none_or(|read| read.byte != other.byte));
             }
             // Each new table is for a read that the next turn of the loop drops, so the loop ends.
             if edge.is_untraced() {
-                let next = reads.first().map_or(leaf, |read| self.table(layout, Some(read.byte), edge));
-                table.filter(|&slot| fits(slot)).for_each(|slot| {
-                    self.edges[slot] = if self.edges[slot].is_untraced() { next } else { self.edges[slot] };
-                });
+                let next =
+                    reads.first().map_or(leaf, |read| self.table(read.byte, read.last_entry(layout, image), edge));
+                for slot in table.clone() {
+                    if self.edges[slot].is_untraced() && fits(&table, slot) {
+                        self.edges[slot] = next;
+                    }
+                }
                 if reads.is_empty() {
                     return;
                 }
             }
             let edge = self.edges[slot];
-            (table, slot) = (edge.table(), edge.slot(image.bytes()[edge.byte()]));
+            (above, table, slot) = (table, edge.table(), edge.slot(image.bytes()[edge.byte()]));
             read = reads.iter().find(|read| usize::from(read.byte) == edge.byte() && table.len() > 1).copied();
         }
     }

@@ -9,7 +9,8 @@ use super::trace::ByteSet;
 use crate::engine::key::Key;
 use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum, Weights};
 use crate::engine::{
-    BuiltinNumber, Cursor, Effect, Expression, Number, Place, RegisterId, RegisterKind, Rules, Slot, State, Value,
+    BuiltinNumber, Cursor, Effect, Event, Expression, Number, Place, RegisterId, RegisterKind, Rules, Seat, Slot,
+    State, Value,
 };
 
 pub(super) const BYTES: usize = 256;
@@ -26,7 +27,9 @@ pub(super) const CAPTURED: usize = 6;
 pub(super) const CHECKPOINTS: usize = 7;
 /// A bit for each of 64 holes that is closed, so that one test serves eight holes.
 pub(super) const CLOSED: usize = 8;
-/// On a small board, a number for the closed holes if they lie together or there are none, and otherwise 0.
+/// A bit for each of the [lasting marks](Layout::lasting) that may be on some hole.
+pub(super) const MARKS: usize = 14;
+/// On a small board, a number for the closed holes if they lie in a simple pattern or there are none, and otherwise 0.
 pub(super) const CLOSED_RUN: usize = 15;
 /// The most holes whose runs a byte can number.
 const SMALL_BOARD: usize = 21;
@@ -53,6 +56,8 @@ pub(super) struct Layout {
     pub raised: Vec<usize>,
     /// The marks that take a hole off the track.
     closing: Vec<Column>,
+    /// Some marks that nothing sets within a move.
+    pub lasting: Vec<Column>,
     /// It has a use for `CLOSED_RUN`.
     pub numbers_runs: bool,
     /// For each block that has places, which cells are holes, and which are places.
@@ -71,8 +76,14 @@ impl Layout {
         lasts[CLOSED..FIRST_CELL].fill(u8::MAX);
         let numbers_runs = !rules.skipped.is_empty() && board.holes() <= SMALL_BOARD;
         if numbers_runs {
-            lasts[CLOSED_RUN] = number_of_run(1 << (board.holes() - 1));
+            lasts[CLOSED_RUN] = u8::MAX;
         }
+        let lasting = if rules.skipped.is_empty() || board.holes() <= 8 * (MARKS - CLOSED) {
+            lasting_marks(rules)
+        } else {
+            Vec::new()
+        };
+        lasts[MARKS] = if lasting.is_empty() { u8::MAX } else { 1 << lasting.len() };
         lasts[..LIFTED].fill(board.places() as u8 + 1);
         lasts[IN_HOLES] = total;
         let cells = &mut lasts[FIRST_CELL..];
@@ -95,6 +106,7 @@ impl Layout {
             holes: board.holes(),
             lasts,
             numbers_runs,
+            lasting,
             raised: direction_cells(rules),
             closing: rules.skipped.iter().map(|&mark| Column::new(rules, rules.register(mark).cells.clone())).collect(),
             seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
@@ -111,12 +123,41 @@ impl Layout {
     #[inline(always)]
     fn closed(&self, state: &State) -> u64 {
         let closed = self.closing.iter().fold(0, |closed, marks| closed | marks.positive(state) as u64);
-        if self.numbers_runs {
-            closed | u64::from(number_of_run(closed)) << (8 * (CLOSED_RUN - CLOSED))
-        } else {
-            closed
-        }
+        let run = if self.numbers_runs { self.number_of_pattern(closed) } else { 0 };
+        let marks = self.lasting.iter().rfold(0, |bits, marks| 2 * bits + u64::from(marks.positive(state) != 0));
+        closed | marks << (8 * (MARKS - CLOSED)) | u64::from(run) << (8 * (CLOSED_RUN - CLOSED))
     }
+
+    /// Holes that lie together have a number. So do those that lie together in one of two rows, and are matched in the other.
+    #[inline(always)]
+    fn number_of_pattern(&self, closed: u64) -> u8 {
+        let (run, half) = (number_of_run(closed), self.holes / 2);
+        let (first, second) = (closed & !(!0 << half), closed >> half);
+        let nth = if run > 0 || self.holes > 16 || number_of_run(first) == 0 {
+            return run;
+        } else if second == first {
+            0
+        } else if second == first.reverse_bits() >> (64 - half) {
+            1
+        } else {
+            return 0;
+        };
+        number_of_run(1 << (self.holes - 1)) + 40 * nth + number_of_run(first)
+    }
+}
+
+/// Up to four.
+fn lasting_marks(rules: &Rules) -> Vec<Column> {
+    let in_move = Event::ALL.into_iter().filter(|event| event.in_move()).flat_map(|event| rules.on(event));
+    let effects = in_move.flat_map(|rule| &rule.effects).chain(rules.actions.iter().flat_map(|action| &action.effects));
+    let is_set = |id: RegisterId| {
+        let sets = |it: Expression| matches!(it, Expression::Effect(Effect::Mark(other, ..)) if *other == id);
+        effects.clone().any(|effect| Expression::Effect(effect).contains(&sets))
+    };
+    let marks = (0..).map(RegisterId).zip(&rules.registers).filter(|(id, register)| {
+        register.kind == RegisterKind::Mark && register.builtin.is_none() && !rules.skipped.contains(id) && !is_set(*id)
+    });
+    marks.map(|(_, register)| Column::new(rules, register.cells.clone())).take(4).collect()
 }
 
 /// There are none if the rules look back, since a position and its image must then have one fingerprint.
@@ -281,6 +322,12 @@ impl Image {
             }
             _ => None,
         }
+    }
+
+    /// As [`State::key`] for a position at rest, if no cell is raised.
+    pub(super) fn key(&self, layout: &Layout, round: u32, mover: Seat) -> u128 {
+        let blocks = self.bytes().as_chunks().0[1..layout.blocks].iter().copied();
+        blocks.fold(Key::default(), Key::with_bytes).with_turn(round, mover).done()
     }
 
     /// Those that the walk has sown.

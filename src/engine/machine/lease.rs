@@ -53,6 +53,11 @@ fn spare_graph(plan: &Plan, layout: &Layout) -> Box<Graph> {
 }
 
 impl Interpreter<'_> {
+    /// Lends its graph to another interpreter of the same rules, or takes it back.
+    pub fn swap_graphs(&mut self, other: &mut Interpreter) {
+        std::mem::swap(&mut self.graph.graph, &mut other.graph.graph);
+    }
+
     /// By origin, how often each move, option and rule has acted since the last call. The first call only starts the count.
     pub fn take_firings(&mut self) -> Vec<u64> {
         let mut firings = std::mem::replace(&mut self.tally.firings, vec![0; self.rules.origins.len()]);

@@ -8,6 +8,7 @@ use super::graph::{Aim, Edge, Point};
 use super::image::{BlockChange, HIGHEST_START, Image, Layout};
 use super::program::each;
 use super::walk::Exit;
+use crate::engine::captures_left::Foresight;
 use crate::engine::turn::Step;
 use crate::engine::{Cursor, History, Interpreter, Move, Seat, Stage, State};
 use crate::random::Random;
@@ -32,11 +33,13 @@ pub struct Playout {
     pub pause: u64,
     /// The referee's own name for it.
     pub index: u64,
+    /// The keys of some positions that it is about to come to, from each of which a capture can be made.
+    pub foreseen: Vec<u128>,
 }
 
 impl Playout {
     pub fn new(index: u64, random: Random) -> Self {
-        Self { index, random, moves: 0, laps: 0, options: 0, most_options: 0, hash: 1, pause: 0 }
+        Self { index, random, moves: 0, laps: 0, options: 0, most_options: 0, hash: 1, pause: 0, foreseen: Vec::new() }
     }
 
     #[inline(always)]
@@ -51,7 +54,7 @@ impl Playout {
 pub trait Referee {
     fn next_game(&mut self) -> Option<Playout>;
     /// Sees a game at its pause. It sets a later one, and says whether the game goes on.
-    fn pause(&mut self, game: &mut Playout, position: &State) -> bool;
+    fn pause(&mut self, game: &mut Playout, position: &State, interpreter: &mut Interpreter) -> bool;
     fn end(&mut self, game: &Playout, position: &State, interpreter: &mut Interpreter);
     fn is_cancelled(&self) -> bool;
 }
@@ -138,9 +141,13 @@ impl<'r> Interpreter<'r> {
     fn count_laps<T>(&mut self, game: &mut Playout, play: impl FnOnce(&mut Self) -> T) -> T {
         self.refuel();
         self.tally.laps = game.laps;
-        self.coming = self.rules.reads_captures_left.then(|| game.random.clone());
+        if self.rules.reads_captures_left {
+            self.foresight =
+                Some(Foresight { coming: Some(game.random.clone()), open: std::mem::take(&mut game.foreseen) });
+        }
         let result = play(self);
-        (game.laps, self.coming) = (self.tally.laps, None);
+        game.laps = self.tally.laps;
+        self.foresight.take().into_iter().for_each(|foresight| game.foreseen = foresight.open);
         result
     }
 }
@@ -213,7 +220,7 @@ impl Playouts<'_> {
         let Board { image, edge, game, state, history, .. } = &mut self.boards[index];
         while !referee.is_cancelled() {
             let options = machine.legal.len();
-            if options == 0 || (game.moves >= game.pause && !referee.pause(game, state)) {
+            if options == 0 || (game.moves >= game.pause && !referee.pause(game, state, machine)) {
                 referee.end(game, state, machine);
                 let Some(next) = referee.next_game() else { return Some(false) };
                 (*game, is_packed) = (next, false);

@@ -9,7 +9,7 @@ use super::column::Column;
 use super::filters::MaskTest;
 use crate::engine::lanes::{Cells, Values};
 use crate::engine::turn::Halt;
-use crate::engine::{BuiltinNumber, Condition, CountSet, Horizon, Move, Operator, Place, Run, Seat};
+use crate::engine::{BuiltinNumber, Condition, CountSet, Event, Horizon, Move, Operator, Place, Rules, Run, Seat};
 
 /// A set of places, as bits. Larger boards have their sets read from the trees.
 pub(super) type Mask = u128;
@@ -152,8 +152,8 @@ pub(in crate::engine) enum Amount {
     Only(Vec<Test>),
     /// The seat after another.
     After(Box<Amount>),
-    /// The seeds that this move would lift, if it began from the place.
-    Lifted(Spot, Move),
+    /// The seeds that this action would lift from a place.
+    Lifted(Spot, u16),
     Encoded(Spot),
     Truth(Box<Test>),
     Arithmetic(Operator, Box<[Amount; 2]>),
@@ -197,6 +197,7 @@ pub(in crate::engine) enum Test {
     SomeOccupied(Box<Set>),
     /// Moves are being listed on behalf of a condition.
     Listing,
+    NoMoreCaptures,
     Not(Box<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),
@@ -238,13 +239,28 @@ impl Test {
     pub fn ignores_it(&self) -> bool {
         matches!(
             self,
-            Self::Constant(_) | Self::Cell(_) | Self::Occupied(..) | Self::Builtin(..) | Self::Listing | Self::Once(_)
+            Self::Constant(_)
+                | Self::Cell(_)
+                | Self::Occupied(..)
+                | Self::Builtin(..)
+                | Self::Listing
+                | Self::NoMoreCaptures
+                | Self::Once(_)
         )
     }
 
     /// Whether it asks only that a move has an end. That takes long to find out, and seldom fails.
     pub fn forbids_endless(&self) -> bool {
         matches!(self, Self::Not(inner) if matches!(&**inner, Self::After(look) if look.halt == Halt::Endless))
+    }
+
+    /// Whether it follows a move to its end in a game with relays. That reads too much for its answers to be kept.
+    pub fn looks_far(&self, rules: &Rules) -> bool {
+        match self {
+            Self::Not(inner) => inner.looks_far(rules),
+            Self::After(look) => look.horizon == Horizon::Move && !rules.on(Event::Continuation).is_empty(),
+            _ => false,
+        }
     }
 
     pub fn not(self) -> Self {
@@ -316,7 +332,7 @@ impl Test {
             Self::Not(inner) | Self::Once(inner) => inner.cost(),
             Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::cost).fold(0, u32::saturating_add),
             Self::After(_) => 100,
-            Self::Tree(_) => 200,
+            Self::Tree(_) | Self::NoMoreCaptures => 200,
             _ => 10,
         }
     }

@@ -1,7 +1,7 @@
 //! Finds where a walk begins, and grows the graph where a walk finds nothing.
 
-use super::graph::{Aim, ByteEffect, Edge, Point};
-use super::image::{CLOSED_RUN, Image, Layout};
+use super::graph::{Aim, ByteEffect, Edge, Point, Row};
+use super::image::{BYTES, CLOSED_RUN, Image, Layout};
 use super::stride::Stride;
 use crate::engine::turn::Step;
 use crate::engine::{Interpreter, Move, Seat, Stage};
@@ -15,7 +15,12 @@ impl<'r> Interpreter<'r> {
     #[inline(always)]
     pub(super) fn move_root(&mut self, layout: &'r Layout, chosen: Move, aim: Aim, mover: Seat, image: &Image) -> Edge {
         let (plan, row) = (self.plan, aim.horizon().map_or(0, |horizon| horizon as usize + 1));
-        let slot = (chosen.seeds == 0).then(|| row * plan.move_kinds + plan.move_kind(chosen, mover));
+        let kind = row * plan.move_kinds + plan.move_kind(chosen, mover);
+        let slot = match usize::from(chosen.seeds) {
+            0 => Some(kind),
+            seeds @ ..BYTES => Some(self.graph.get(layout).row(Row::Numbers(kind), || BYTES) + seeds),
+            _ => None,
+        };
         self.kept_root(layout, slot, image, || {
             let (step, stage, cursor) = (Step::Begin(chosen), Stage::Move, plan.at_rest);
             Point { step, mover, stage, cursor, options: 0, aim, has_landed: false, closed_run: None }
@@ -61,7 +66,9 @@ impl<'r> Interpreter<'r> {
                 _ => self.first_read(layout, point, image),
             };
             let graph = self.graph.get(layout);
-            graph.edges[slot] = first.map_or(Edge::stop(id), |byte| graph.table(layout, byte, Edge::untraced(id)));
+            let first = first.map(|byte| byte.map_or((0, 0), |byte| (byte, layout.lasts[usize::from(byte)])));
+            graph.edges[slot] =
+                first.map_or(Edge::stop(id), |(byte, last)| graph.table(byte, last, Edge::untraced(id)));
         }
         self.graph.get(layout).edges[slot]
     }
@@ -90,7 +97,7 @@ impl<'r> Interpreter<'r> {
             let [was, is] = [image, &after].map(|image| image.bytes()[byte]);
             let effect =
                 if is_known { ByteEffect::Becomes(is) } else { ByteEffect::Gains(i32::from(is) - i32::from(was)) };
-            let leaf = graph.leaf_to(layout, next, change, effect);
+            let leaf = graph.leaf_to(next, change, effect);
             graph.add(layout, root, image, reads, leaf);
         }
         self.graph.get(layout).edges[root]

@@ -131,10 +131,10 @@ impl<'r> Specialiser<'r> {
             return Some(Amount::Builtin(BuiltinNumber::Lifted));
         };
         let (chosen, place) = self.whole_candidate()?;
-        Some(if self.action(candidate).lift == Lift::All {
-            self.seeds_at(place)
-        } else {
-            Amount::Lifted(place, chosen)
+        Some(match self.action(candidate).lift {
+            Lift::All => self.seeds_at(place),
+            Lift::AnyNumber => Amount::Constant(chosen.seeds.into()),
+            _ => Amount::Lifted(place, chosen.action),
         })
     }
 

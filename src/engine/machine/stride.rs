@@ -83,14 +83,16 @@ impl<'r> Interpreter<'r> {
         };
         let closed_run = point.closed_run;
         trace.knows_closed = closed_run > Some(0);
+        let names_number = matches!(point.step, Step::Begin(Move { seeds: 1.., .. }));
         let ((), trace, tally) = self.traced(trace, |this| {
             while let Some(trace) =
                 this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
             {
                 let reads = trace.reads.len();
                 let room = if has_sown { reads } else { usual };
-                (trace.room_for_reads, trace.room_for_checkpoints) = (if reads == 0 { usize::MAX } else { room }, 1);
-                has_sown |= matches!(point.step, Step::Advance) && reads > 0;
+                (trace.room_for_reads, trace.room_for_checkpoints) =
+                    (if reads == 0 && !has_sown { usize::MAX } else { room }, 1);
+                has_sown |= matches!(point.step, Step::Advance) && (reads > 0 || names_number);
                 let step = this.trace_step(point.step, &mut state, &mut run);
                 if this.tally.captures >= HIGHEST_START.into() || (point.aim == Aim::Skim && !this.has_only_relayed()) {
                     this.gives_up_trace();
@@ -190,7 +192,8 @@ impl<'r> Interpreter<'r> {
         };
         let (source, most) = match action.lift {
             Lift::Nothing => (Place::NONE, 0),
-            Lift::AnyNumber if chosen.seeds > 0 => (chosen.place, chosen.seeds.into()),
+            // A move names no more seeds than there are.
+            Lift::AnyNumber if chosen.seeds > 0 && action.effects.is_empty() => (Place::NONE, 0),
             Lift::AtMost(Number::Literal(most)) => (chosen.place, most),
             Lift::All | Lift::AnyNumber | Lift::Keep { seeds: 0.., .. } => (chosen.place, i32::MAX),
             Lift::Enter(Number::Literal(most)) => (self.rules.board.store(state.mover), most),

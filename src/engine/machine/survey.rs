@@ -207,9 +207,15 @@ impl<'r> Survey<'_, 'r> {
             *mask &= select_unpredictable(next == fails, !(1 << bit), !0);
             (next, (*mask & 1 << bit != 0) & (next != passes))
         };
-        for place in places_in(unfold(each(among).fold(0, |all, at| all | masks[at]), filter.from)) {
+        let (asked, count) =
+            each(among).fold((0, 0), |(all, count), at| (all | masks[at], count + masks[at].count_ones()));
+        let (is_sparse, mut roots, mut later) =
+            (count * 2 < asked.count_ones() * among.count_ones(), [passes; 64], 0_u64);
+        for place in places_in(unfold(asked, filter.from)) {
             let (root, bit) = (edges[row + place.index()], place.0 as u8 % 64);
-            if root.goes_on() {
+            if root.goes_on() && is_sparse {
+                (roots[usize::from(bit)], later) = (root, later | 1 << bit);
+            } else if root.goes_on() {
                 which(boards, among, masks, |at, board, mask| {
                     let (next, goes_on) = step(board, mask, bit, root);
                     (walks[length], length) = ((at as u8, bit, next), length + usize::from(goes_on));
@@ -221,6 +227,12 @@ impl<'r> Survey<'_, 'r> {
                 each(among).for_each(|at| open[at] |= masks[at] & 1 << bit);
             } else if root != passes {
                 unknown |= which(boards, among, masks, |_, _, mask| *mask & 1 << bit != 0);
+            }
+        }
+        for at in each(if later == 0 { 0 } else { among }) {
+            for bit in each(masks[at] & later) {
+                let (next, goes_on) = step(boards[at], &mut masks[at], bit as u8, roots[bit]);
+                (walks[length], length) = ((at as u8, bit as u8, next), length + usize::from(goes_on));
             }
         }
         while length > 0 {
@@ -247,6 +259,8 @@ impl Positions<BOARDS> for Survey<'_, '_> {
         let [first, rest] = &mut self.scratch.occupied;
         let passing = match test {
             _ if among == 0 => 0,
+            // Only boards on which a capture is foreseen are surveyed.
+            Test::NoMoreCaptures => 0,
             Test::Constant(value) => among * u64::from(*value),
             Test::Listing => among * u64::from(self.machine.listing),
             Test::Builtin(BuiltinNumber::Racing, values) => among * u64::from(values.contains(0)),

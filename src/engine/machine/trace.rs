@@ -5,7 +5,8 @@
 
 use smallvec::SmallVec;
 
-use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, Layout, ORIGIN};
+use super::column::Column;
+use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, Layout, MARKS, ORIGIN};
 use super::program::each;
 use crate::engine::lanes::{LANES, positive_bytes};
 use crate::engine::{Interpreter, Place, State};
@@ -31,6 +32,10 @@ impl ByteSet {
 
     pub fn add(&mut self, member: usize) {
         self.0[member / 64] |= 1 << (member % 64);
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
     pub fn members(self) -> impl Iterator<Item = usize> {
@@ -67,8 +72,25 @@ pub(super) struct Read {
 pub(super) type Reads = SmallVec<[Read; MOST_READS]>;
 
 impl Read {
+    /// The least value from which on all are among its values. It is past the layout's last one if there is none.
+    pub fn open_from(&self, layout: &Layout) -> usize {
+        let mut values = 0..usize::from(self.layout_last(layout)) + 1;
+        values.rfind(|&value| !self.values.has(value)).map_or(0, |value| value + 1)
+    }
+
+    /// The last entry that a table needs in order to tell this read on an image.
+    pub fn last_entry(&self, layout: &Layout, image: &Image) -> u8 {
+        let (value, open) = (usize::from(image.bytes()[usize::from(self.byte)]), self.open_from(layout));
+        let last = if value >= open { open.max(1) } else { (value + 1).next_power_of_two() };
+        last.min(self.layout_last(layout).into()) as u8
+    }
+
+    fn layout_last(&self, layout: &Layout) -> u8 {
+        layout.lasts[usize::from(self.byte)]
+    }
+
     pub fn is_exact(&self, layout: &Layout) -> bool {
-        self.values.len() == 1 && !self.values.has(layout.lasts[usize::from(self.byte)].into())
+        self.values.len() == 1 && !self.values.has(self.layout_last(layout).into())
     }
 }
 
@@ -134,7 +156,9 @@ impl<'r> Trace<'r> {
         let agrees = |value: usize| test(value as i32 + gain) == answer;
         // `last` stands for all the values from it to 255, so it counts only if they all agree. An image has no others.
         let mut values = ByteSet::below(last, agrees);
-        if (before >= last || values.len() as usize == last) && (last..BYTES).all(agrees) {
+        if (before >= last || values.has(last - 1))
+            && ByteSet::below(BYTES - last, |more| !agrees(last + more)).len() == 0
+        {
             values.add(last);
         } else if before >= last {
             (values, self.is_given_up) = (ByteSet::default(), true);
@@ -159,7 +183,7 @@ impl<'r> Trace<'r> {
     fn narrow(&mut self, byte: usize, values: ByteSet) {
         let is_full = self.reads.len() >= self.room_for_reads;
         match self.reads.iter_mut().find(|read| usize::from(read.byte) == byte) {
-            Some(read) => read.values.0 = std::array::from_fn(|word| read.values.0[word] & values.0[word]),
+            Some(read) => read.values = read.values.and(values),
             None if values.len() > self.layout.lasts[byte].into() => {}
             None if is_full => (self.is_given_up, self.is_cut) = (true, true),
             None => self.reads.push(Read { byte: byte as u8, values }),
@@ -193,6 +217,17 @@ impl<'r> Trace<'r> {
             // A look ahead that goes too far would go as far in the next stride.
             (self.is_given_up, self.is_cut) = (true, self.room_for_checkpoints < FURTHEST_LOOK);
         }
+    }
+
+    /// Whether no hole has a mark, if that is known without a look at each.
+    pub(super) fn lacks_mark(&mut self, marks: &Column) -> bool {
+        let Some(bit) = self.layout.lasting.iter().position(|other| other == marks).filter(|_| !self.is_given_up)
+        else {
+            return false;
+        };
+        let bits = self.before.bytes()[MARKS];
+        self.narrow(MARKS, ByteSet::below(16, |other| other == usize::from(bits)));
+        bits >> bit & 1 == 0
     }
 
     pub(in crate::engine) fn test_closed(&mut self, place: Place) {
@@ -256,7 +291,8 @@ impl Interpreter<'_> {
         if let Some(trace) = &mut self.trace {
             trace.written.add(FIRST_CELL + cell);
             trace.is_given_up |= !(0..256).contains(&value.saturating_add(trace.layout.raising(cell)))
-                || self.plan.skipped.iter().any(|it| it.contains(&cell));
+                || self.plan.skipped.iter().any(|it| it.contains(&cell))
+                || (value != 0 && trace.layout.lasting.iter().any(|marks| marks.has(cell)));
         }
         state.cells[cell] = value;
     }

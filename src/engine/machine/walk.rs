@@ -93,7 +93,7 @@ impl<'r> Interpreter<'r> {
         let (leeway, run) = (self.first_leeway(), &mut TurnRun::in_play(history));
         let exit = self.leave_graph(layout, edge, image, leeway, state);
         run.watch.pass(exit.laps, exit.checkpoints);
-        run.pauses = !self.rules.reads_captures_left;
+        run.pauses = true;
         let Halt::Paused { new_turn } = self.run(state, exit.step, run, &mut Silent) else { return None };
         let Some((laps, checkpoints)) = run
             .watch
@@ -211,7 +211,7 @@ impl<'r> Interpreter<'r> {
     ) -> Edge {
         let noted = noted.map(|noted| stamp(Some(noted)));
         loop {
-            let (graph, weight) = (self.graph.get(layout), self.tally.weight);
+            let (graph, weight) = (self.graph.get(layout), if self.is_proving { 0 } else { self.tally.weight });
             let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
             while edge.goes_on() {
                 let next = edges[edge.slot(image.bytes()[edge.byte()])];

@@ -112,7 +112,10 @@ impl<'a> Worker<'a> {
         let (mut guests, mut forfeited, stop) = (Guests::seat(start, settings), None, || progress.is_cancelled());
         machine.tally.laps = 0;
         machine.list(&position);
-        while !machine.legal().is_empty() && !stop() && (game.moves < game.pause || self.pause(&mut game, &position)) {
+        while !machine.legal().is_empty()
+            && !stop()
+            && (game.moves < game.pause || self.pause(&mut game, &position, machine))
+        {
             let entry = settings.entry(position.player().index(), shift);
             let player = if game.moves < self.opening { &settings.opener } else { &settings.players[entry] };
             let asked = guests.as_mut().filter(|_| player.is_guest() && !position.is_chance(machine.rules));
@@ -159,10 +162,12 @@ impl Referee for Worker<'_> {
         Some(Playout { pause, ..Playout::new(index, Random::new(self.settings.seed, index)) })
     }
 
-    fn pause(&mut self, game: &mut Playout, position: &State) -> bool {
+    fn pause(&mut self, game: &mut Playout, position: &State, machine: &mut Interpreter) -> bool {
         let (moves, last) = (game.moves, self.settings.max_moves);
         if moves < last {
+            self.judge.iter_mut().for_each(|judge| machine.swap_graphs(judge));
             self.count_refusals(position, if moves < WATCHED_MOVES { 1 } else { LATE_SAMPLE });
+            self.judge.iter_mut().for_each(|judge| machine.swap_graphs(judge));
             let is_sampled = |&moves: &u64| moves < WATCHED_MOVES || scramble(moves).is_multiple_of(LATE_SAMPLE);
             game.pause = (moves + 1..last).find(is_sampled).unwrap_or(last);
         }
