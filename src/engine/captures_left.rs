@@ -11,6 +11,8 @@ use crate::random::{Random, scale, scramble};
 
 /// The moves of one line of play that are tried before the search. It mostly comes to a capture, at far less cost.
 const FIRST_LINE: u64 = 64;
+/// The same for the line that a random game will take.
+const GAME_LINE: usize = 256;
 /// The most positions whose answers are remembered.
 const MOST_KNOWN: usize = 1 << 17;
 
@@ -71,11 +73,13 @@ impl Arrival<'_> {
         if let Some(&is_proved) = self.known.get(&keys[0]) {
             return is_proved;
         }
-        // A repetition may end the game's own line, but does not end the prover's.
-        let repeats = |trail: &[u128]| trail.split_last().is_some_and(|(last, earlier)| earlier.contains(last));
-        let draw =
-            |prover: &Interpreter, _| (!rules.reads_repetitions || !repeats(&prover.trail)).then(|| coming.draw());
-        if self.attempt(|it, state, steps| it.try_one_line(state, steps, draw)).0 == Err(Setback::Capture) {
+        if self
+            .attempt(|it, state, steps| {
+                it.try_one_line(state, steps, std::iter::repeat_with(|| coming.draw()).take(GAME_LINE))
+            })
+            .0
+            == Err(Setback::Capture)
+        {
             open.clone_from(&self.prover.trail);
             return false;
         }
@@ -133,8 +137,9 @@ impl Interpreter<'_> {
                     (self.proof_steps, self.fuel) = (self.proof_steps + u64::from(steps), self.fuel - work);
                     result
                 };
-                let draw = |_: &Interpreter, ply| Some((scramble(ply) >> 32) as u32);
-                charge(arrival.attempt(|it, state, steps| it.try_one_line(state, steps, draw))) != Err(Setback::Capture)
+                let draws = (0..FIRST_LINE).map(|ply| (scramble(ply) >> 32) as u32);
+                charge(arrival.attempt(|it, state, steps| it.try_one_line(state, steps, draws)))
+                    != Err(Setback::Capture)
                     && charge(arrival.attempt(|it, state, steps| it.try_every_line(state, steps, &mut Vec::new())))
                         .is_ok()
             }
@@ -144,17 +149,15 @@ impl Interpreter<'_> {
         is_proved
     }
 
-    /// `draw` gives the random number for each ply, or none to stop.
+    /// `draws` has the random number for each ply.
     fn try_one_line(
         &mut self,
         state: &mut State,
         steps: &mut u32,
-        mut draw: impl FnMut(&Self, u64) -> Option<u32>,
+        draws: impl Iterator<Item = u32>,
     ) -> Result<(), Setback> {
-        for ply in 0..FIRST_LINE {
-            let Some(&chosen) = draw(self, ply).and_then(|draw| self.legal.get(scale(draw, self.legal.len()))) else {
-                break;
-            };
+        for draw in draws {
+            let Some(&chosen) = self.legal.get(scale(draw, self.legal.len())) else { break };
             self.play_without_capture(state, chosen, steps)?;
         }
         Ok(())

@@ -64,7 +64,7 @@ impl Referee for Games {
         self.indexes.next().map(|index| Playout { pause: self.moves, ..Playout::new(index, Random::new(3, index)) })
     }
 
-    fn pause(&mut self, _: &mut Playout, _: &State) -> bool {
+    fn pause(&mut self, _: &mut Playout, _: &State, _: &mut Interpreter) -> bool {
         false
     }
 
