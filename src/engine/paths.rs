@@ -19,9 +19,6 @@ fn lap_scope(state: &State) -> Scope {
 impl Interpreter<'_> {
     #[inline(never)]
     pub(super) fn choose_path(&mut self, state: &mut State) {
-        if self.plan.is_specialised && (!self.finds_path(state) || self.gives_up_trace()) {
-            return;
-        }
         let rules = self.rules;
         let chosen = rules.paths.iter().position(|path| self.test(&path.condition, state, lap_scope(state)));
         state.put(rules, rules.builtin.path, chosen.map_or(0, |index| index as i32 + 1));

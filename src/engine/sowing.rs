@@ -13,7 +13,7 @@ impl<'r> Interpreter<'r> {
         self.forget(Lifetime::Lap, state);
         state.cursor.lap = state.cursor.lap.saturating_add(1);
         state.cursor.lifted = state.cursor.hand;
-        if !self.rules.paths.is_empty() {
+        if !self.rules.paths.is_empty() && self.may_take_path(state) {
             self.choose_path(state);
         }
         if let Some(step) = self.watch(LAP_SITE, true, state, run, observer) {

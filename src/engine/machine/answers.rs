@@ -40,16 +40,27 @@ impl<'r> Interpreter<'r> {
             row + (2 * usize::from(place.0.wrapping_add(1)) + direction as usize) * numbers + usize::from(seeds)
         };
         self.fuel -= 2 * (moves.len() - start) as i64;
-        let (mut end, listed) = (start, &mut moves[..]);
-        for at in start..listed.len() {
-            let candidate = listed[at];
-            let kept = kept.map(|(layout, row)| (layout, root(row, candidate)));
-            let failed = match kept.map(|(layout, root)| self.graph.get(layout).leaf(root, &image)) {
-                Some(leaf) if !leaf.is_untraced() && leaf.stopped_at() != UNTRACEABLE => leaf.stopped_at(),
-                _ => self.find_failed(candidate, restrictions, kept, &image, state),
+        let (mut at, mut end, listed) = (start, start, &mut moves[..]);
+        while at < listed.len() {
+            let mut keep = |at: &mut usize, listed: &mut [Move], failed: usize| {
+                failed
+                    .checked_sub(1)
+                    .into_iter()
+                    .for_each(|it| refuse(listed[*at], Refusal::Guard(OriginId(it as u32))));
+                (listed[end], end, *at) = (listed[*at], end + usize::from(failed == 0), *at + 1);
             };
-            failed.checked_sub(1).into_iter().for_each(|it| refuse(candidate, Refusal::Guard(OriginId(it as u32))));
-            (listed[end], end) = (candidate, end + usize::from(failed == 0));
+            if let Some((layout, row)) = kept {
+                let graph = self.graph.get(layout);
+                while let Some(leaf) = listed.get(at).map(|&candidate| graph.leaf(root(row, candidate), &image))
+                    && let failed @ ..UNTRACEABLE = leaf.answer()
+                {
+                    keep(&mut at, listed, failed);
+                }
+            }
+            if let Some(&candidate) = listed.get(at) {
+                let kept = kept.map(|(layout, row)| (layout, root(row, candidate)));
+                keep(&mut at, listed, self.find_failed(candidate, restrictions, kept, &image, state));
+            }
         }
         moves.truncate(end);
     }
@@ -78,19 +89,25 @@ impl<'r> Interpreter<'r> {
     }
 
     /// Those of some places from which a move passes a guard. `None` if the graph cannot serve.
+    /// The position's image is kept in `packed` for the next guard.
     #[inline(never)]
-    pub(super) fn passing_by_graph(&mut self, filter: &Filter, mut mask: u64, state: &State) -> Option<u64> {
-        let unsure = mask ^ self.passing(&filter.sure, mask, state);
-        if unsure == 0 {
-            return Some(mask);
+    pub(super) fn passing_by_graph(
+        &mut self,
+        filter: &Filter,
+        mut mask: u64,
+        state: &State,
+        packed: &mut Option<Image>,
+    ) -> Option<u64> {
+        let layout = self.layout_at_rest(state)?;
+        if packed.is_none() && !packed.insert(Image::BLANK).pack(layout, state, 1) {
+            *packed = None;
         }
-        let mut image = Image::BLANK;
-        let layout = self.pack_at_rest(&mut image, state)?;
+        let image = packed.as_ref()?;
         let row = self.row_of_answers(layout, filter);
-        for place in places_in(unfold(unsure, filter.from)) {
+        for place in places_in(unfold(mask, filter.from)) {
             self.fuel -= 2;
             let fails = |this: &mut Self| usize::from(!this.check(&filter.test, state, place));
-            let fails = self.answer(layout, row + place.index(), &image, fails).unwrap_or_else(|| fails(self));
+            let fails = self.answer(layout, row + place.index(), image, fails).unwrap_or_else(|| fails(self));
             mask ^= (fails as u64) << (place.0 % 64);
         }
         Some(mask)

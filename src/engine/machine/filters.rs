@@ -1,5 +1,6 @@
 //! Applies a guard to all the places that a move could begin from.
 
+use super::image::Image;
 use super::program::{Mask, Spot, Test, bit, fold, places_in, unfold};
 use crate::engine::lanes::{Cells, LANES, Probe, QUARTER};
 use crate::engine::{Interpreter, Place, Rules, State};
@@ -200,20 +201,34 @@ impl Window {
 impl Interpreter<'_> {
     /// Those of some places that pass.
     #[inline(always)]
-    pub(super) fn filter(&mut self, filter: &Filter, mask: u64, state: &State, occupied: Mask) -> u64 {
+    pub(super) fn filter(
+        &mut self,
+        filter: &Filter,
+        mask: u64,
+        state: &State,
+        occupied: Mask,
+        packed: &mut Option<Image>,
+    ) -> u64 {
         if self.check_at_rest(&filter.waiver, state, occupied) {
             return mask;
         }
         if self.trace.is_some() {
             return fold(self.among(&filter.test, unfold(mask, filter.from), state));
         }
-        self.passing_guard(filter, mask, state)
+        let sure = if filter.is_remembered { self.passing(&filter.sure, mask, state) } else { 0 };
+        if sure == mask { mask } else { sure | self.passing_guard(filter, mask ^ sure, state, packed) }
     }
 
     /// The same for a guard that is not waived.
     #[inline(always)]
-    pub(super) fn passing_guard(&mut self, filter: &Filter, mask: u64, state: &State) -> u64 {
-        let remembered = filter.is_remembered.then(|| self.passing_by_graph(filter, mask, state));
+    pub(super) fn passing_guard(
+        &mut self,
+        filter: &Filter,
+        mask: u64,
+        state: &State,
+        packed: &mut Option<Image>,
+    ) -> u64 {
+        let remembered = filter.is_remembered.then(|| self.passing_by_graph(filter, mask, state, packed));
         remembered.flatten().unwrap_or_else(|| self.passing(&filter.mask_test, mask, state))
     }
 

@@ -194,6 +194,12 @@ impl Edge {
         ((self.0 % CHOOSES) >> 32) as usize
     }
 
+    /// As [`Edge::stopped_at`], but beyond every answer if it is untraced.
+    #[inline(always)]
+    pub fn answer(self) -> usize {
+        ((self.0 ^ STOP) >> 32) as usize
+    }
+
     /// Whether it leads to a table and changes nothing.
     #[inline(always)]
     pub fn only_looks(self) -> bool {
@@ -292,9 +298,10 @@ impl Graph {
     /// Where a row of so many roots begins.
     #[inline]
     pub fn row(&mut self, key: Row, roots: impl FnOnce() -> usize) -> usize {
-        *self.rows.entry(key).or_insert_with(|| {
+        self.rows.get(&key).copied().unwrap_or_else(|| {
             let first = self.edges.len();
             self.edges.resize(first + roots(), Edge::untraced(0));
+            self.rows.insert(key, first);
             first
         })
     }

@@ -1,6 +1,7 @@
 //! Lists moves by narrowing masks of the places that they could begin from, in one position or in many at once.
 
 use super::filters::Filter;
+use super::image::Image;
 use super::menu::{GROUPS, Group, Menu, Offer, Rank};
 use super::program::{Mask, Test, each, fold};
 use super::specialiser::Specialiser;
@@ -122,6 +123,7 @@ struct Single<'a, 'r> {
     machine: &'a mut Interpreter<'r>,
     state: &'a State,
     occupied: Mask,
+    packed: Option<Image>,
     /// If not, the interpreter must list the moves.
     is_listed: bool,
 }
@@ -143,7 +145,7 @@ impl Positions<1> for Single<'_, '_> {
 
     #[inline(always)]
     fn narrow(&mut self, filter: &Filter, _: u64, [mask]: &mut [u64; 1]) -> u64 {
-        *mask = self.machine.filter(filter, *mask, self.state, self.occupied);
+        *mask = self.machine.filter(filter, *mask, self.state, self.occupied, &mut self.packed);
         (*mask != 0).into()
     }
 }
@@ -163,8 +165,13 @@ impl Interpreter<'_> {
             _ => return false,
         };
         let (Some(ranks), mut found) = (&menu.ranks, Found::NONE) else { return false };
-        let mut position =
-            Single { occupied: state.cells.all_occupied(self.places), machine: self, state, is_listed: true };
+        let mut position = Single {
+            occupied: state.cells.all_occupied(self.places),
+            packed: None,
+            machine: self,
+            state,
+            is_listed: true,
+        };
         moves.clear();
         let rank = ranks.iter().find(|rank| found.find(rank, &mut position, 1) != 0 || !position.is_listed);
         for offer in rank.iter().flat_map(|rank| found.offers(rank)) {

@@ -31,6 +31,7 @@ mod playouts;
 mod previews;
 mod program;
 mod quick_listing;
+mod recall;
 mod roots;
 mod sowing;
 mod specialiser;
@@ -60,7 +61,8 @@ pub(super) use trace::Trace;
 
 use super::turn::Due;
 use super::{
-    Cursor, Direction, Event, Expression, Interpreter, Lifetime, Move, Place, Rule, Rules, Seat, State, TrackId,
+    Condition, Cursor, Direction, Event, Expression, Interpreter, Lifetime, Move, Path, Place, Rule, Rules, Seat,
+    State, TrackId,
 };
 
 /// Rules are left to the interpreter if their phrases, times their sites, come to more than this.
@@ -108,7 +110,7 @@ pub(super) struct Plan {
     /// One seed drops in each place of a track, unless a race is being run or the lap has a path.
     follows_tracks: bool,
     has_race: bool,
-    /// The cell that is not 0 while a lap has a path. Specialised rules hold only for laps that have none.
+    /// If few laps have a path, the cell that is not 0 while one has. Specialised rules then hold only for the others.
     path: Option<usize>,
     seats: usize,
     at_rest: Cursor,
@@ -169,7 +171,7 @@ impl Plan {
         });
         let (has_masks, sources) = (rules.board.places() <= Mask::BITS as usize, rules.board.places() + 1);
         let follows_tracks =
-            is_specialised && rules.builtin.heading.is_none() && rules.handful.is_none() && rules.kinds.is_empty();
+            is_specialised && !often_leaves_tracks(rules) && rules.handful.is_none() && rules.kinds.is_empty();
         let mut ways = Vec::new();
         for track in (0..rules.tracks.len() as u16).map(TrackId).filter(|_| is_specialised) {
             for mover in rules.board.all_seats() {
@@ -190,7 +192,11 @@ impl Plan {
             scores_own_store: is_specialised && rules.scores_own_store() && rules.partners.is_empty(),
             follows_tracks,
             has_race: rules.race.is_some(),
-            path: rules.builtin.path.map(|path| rules.register(path).cells.start),
+            path: rules
+                .builtin
+                .path
+                .filter(|_| is_specialised && !often_leaves_tracks(rules))
+                .map(|path| rules.register(path).cells.start),
             seats: rules.board.seats,
             at_rest: Cursor::at_rest(rules),
             layout: Layout::new(rules).filter(|_| follows_tracks && has_masks),
@@ -225,6 +231,12 @@ impl Plan {
     fn way(&self, mover: Seat, cursor: &Cursor) -> &Way {
         &self.ways[(usize::from(cursor.track.0) * self.seats + mover.index()) * 2 + cursor.direction as usize]
     }
+}
+
+/// Whether the hand is steered, or every lap from some hole has a path.
+fn often_leaves_tracks(rules: &Rules) -> bool {
+    let is_sure = |path: &Path| matches!(path.condition, Condition::Constant(_) | Condition::In(_));
+    rules.builtin.heading.is_some() || rules.paths.iter().any(is_sure)
 }
 
 fn unset<T>(length: usize) -> Vec<OnceLock<T>> {
@@ -314,14 +326,17 @@ impl<'r> Interpreter<'r> {
         self.plan.path.is_some_and(|cell| state.cells[cell] != 0)
     }
 
-    /// Whether the lap that sets off has a path.
-    pub(super) fn finds_path(&mut self, state: &State) -> bool {
+    /// Whether the interpreter must choose a path for the lap that sets off.
+    pub(super) fn may_take_path(&mut self, state: &State) -> bool {
+        if self.plan.path.is_none() {
+            return true;
+        }
         let (rules, (way, site)) = (self.rules, self.site(state));
         let test = site.has_path.get_or_init(|| {
             let known = Specialiser::new(rules, way, site.here).at(Spot::LapOrigin);
             Test::any(rules.paths.iter().map(|path| known.whole_test(&path.condition)))
         });
-        self.check(test, state, site.here)
+        self.check(test, state, site.here) && !self.gives_up_trace()
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::filters::MaskTest;
+use super::often_leaves_tracks;
 use super::program::{Amount, Mask, Set, Split, Spot, Test, bit, can_fold, places_in};
 use super::specialiser::Specialiser;
 use crate::engine::lanes::Values;
@@ -142,7 +143,7 @@ impl Specialiser<'_> {
     pub fn related(&self, relation: &Relation, from: Spot) -> Option<Spot> {
         let table = match relation {
             Relation::Map(map) => map.table(self.me),
-            _ if self.rules.builtin.heading.is_some() => return None,
+            _ if often_leaves_tracks(self.rules) => return None,
             _ => {
                 let (track, direction) = self.way?;
                 let direction = if *relation == Relation::Next { direction } else { direction.reversed() };
@@ -267,7 +268,7 @@ impl Specialiser<'_> {
         // The interpreter's walk follows the cursor, which no candidate has set.
         let is_elsewhere =
             self.candidate.as_ref().is_some_and(|it| it.begins) && self.way != Some((TrackId(0), rules.direction));
-        let may_leave_track = rules.leaves_tracks() && (rules.builtin.heading.is_some() || self.way.is_none());
+        let may_leave_track = rules.leaves_tracks() && (often_leaves_tracks(rules) || self.way.is_none());
         let may_walk = matches!(run.way, Relation::Map(_)) || !(is_elsewhere || may_leave_track);
         may_walk.then_some(Set::Walk(
             Box::new(run.clone()),

@@ -1,7 +1,7 @@
 //! Traces a stride: the steps of a turn from one point of the graph to the next.
 
 use super::graph::{Aim, Change, Point};
-use super::image::{CAPTURED, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, Layout, stamp};
+use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, Layout, stamp};
 use super::trace::{ByteSet, Reads, Trace};
 use crate::engine::tally::Tally;
 use crate::engine::turn::{Halt, Step, TurnRun};
@@ -89,7 +89,10 @@ impl<'r> Interpreter<'r> {
                 this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
             {
                 let reads = trace.reads.len();
-                let room = if has_sown { reads } else { usual };
+                // A register is mostly 0, so a read that finds it so seldom makes a tree wider.
+                let is_idle = |byte: usize| byte >= FIRST_CELL + this.places && image.bytes()[byte] == 0;
+                let idle = trace.reads.iter().filter(|read| is_idle(read.byte.into())).take(usual).count();
+                let room = if has_sown { reads } else { usual + idle };
                 (trace.room_for_reads, trace.room_for_checkpoints) =
                     (if reads == 0 && !has_sown { usize::MAX } else { room }, 1);
                 has_sown |= matches!(point.step, Step::Advance) && (reads > 0 || names_number);

@@ -1,9 +1,6 @@
 //! Reads tests and guards on many boards at once. Most take one pass over their images, with no branch on what those hold.
 //! The rest are asked of each board's whole position.
 
-use std::hint::select_unpredictable;
-
-use super::answers::UNTRACEABLE;
 use super::filters::{Filter, MaskTest, Scan};
 use super::graph::Edge;
 use super::image::Layout;
@@ -11,7 +8,7 @@ use super::listing::Positions;
 use super::menu::Offer;
 use super::playouts::{BOARDS, Board};
 use super::previews::Previews;
-use super::program::{Amount, Leaf, Set, Spot, Test, each, fold, places_in, unfold};
+use super::program::{Amount, Leaf, Set, Spot, Test, each, fold, unfold};
 use crate::engine::lanes::{self, Cells};
 use crate::engine::{BuiltinNumber, Interpreter, Seat, Stage, State};
 
@@ -37,7 +34,7 @@ pub(super) struct Scratch {
     /// The places with seeds: the first 64 of each board, and then the rest.
     occupied: [Masks; 2],
     /// For each walk towards a guard's answer: the board, the place's bit, and the edge that it has come to.
-    walks: Vec<(u8, u8, Edge)>,
+    pub walks: Vec<(u8, u8, Edge)>,
     pub previews: Option<Box<Previews>>,
 }
 
@@ -55,7 +52,7 @@ fn first_bits(count: usize) -> u64 {
 
 /// Those of some boards that pass a test, given each and its mask.
 #[inline(always)]
-fn which(
+pub(super) fn which(
     boards: &[&Board],
     among: u64,
     masks: &mut Masks,
@@ -71,7 +68,12 @@ fn which(
 
 /// Changes the masks of some boards, and gives those that are not left empty.
 #[inline(always)]
-fn change(boards: &[&Board], among: u64, masks: &mut Masks, mut new: impl FnMut(usize, &Board, u64) -> u64) -> u64 {
+pub(super) fn change(
+    boards: &[&Board],
+    among: u64,
+    masks: &mut Masks,
+    mut new: impl FnMut(usize, &Board, u64) -> u64,
+) -> u64 {
     which(boards, among, masks, |at, board, mask| {
         *mask = new(at, board, *mask);
         *mask != 0
@@ -156,7 +158,7 @@ impl<'r> Survey<'_, 'r> {
         each(among).fold(0, |passing, at| passing | u64::from(holds(at)) << at)
     }
 
-    fn passing(&mut self, test: &MaskTest, among: u64, masks: &mut Masks) -> u64 {
+    pub fn passing(&mut self, test: &MaskTest, among: u64, masks: &mut Masks) -> u64 {
         let boards = self.boards;
         match test {
             MaskTest::Fixed(members) => change(boards, among, masks, |_, _, mask| mask & members),
@@ -193,63 +195,6 @@ impl<'r> Survey<'_, 'r> {
                 fold(self.ask(at, |machine, state| machine.among(test, unfold(mask, *from), state)))
             }),
         }
-    }
-
-    /// Takes out the places that fail a guard by the answers in the graph. It gives the boards for which one is missing,
-    /// and adds to `open` the places whose answers cannot be kept.
-    #[inline(never)]
-    fn recall_answers(&mut self, filter: &Filter, among: u64, masks: &mut Masks, open: &mut Masks) -> u64 {
-        let (boards, row) = (self.boards, self.machine.row_of_answers(self.layout, filter));
-        let (edges, walks) = (&self.machine.graph.get(self.layout).edges[..], &mut self.scratch.walks[..]);
-        let (mut unknown, mut length, [passes, fails, untraceable]) = (0, 0, [0, 1, UNTRACEABLE].map(Edge::stop));
-        let step = |board: &Board, mask: &mut u64, bit: u8, edge: Edge| {
-            let next = edges[edge.slot(board.image.bytes()[edge.byte()])];
-            *mask &= select_unpredictable(next == fails, !(1 << bit), !0);
-            (next, (*mask & 1 << bit != 0) & (next != passes))
-        };
-        let (asked, count) =
-            each(among).fold((0, 0), |(all, count), at| (all | masks[at], count + masks[at].count_ones()));
-        let (is_sparse, mut roots, mut later) =
-            (count * 2 < asked.count_ones() * among.count_ones(), [passes; 64], 0_u64);
-        for place in places_in(unfold(asked, filter.from)) {
-            let (root, bit) = (edges[row + place.index()], place.0 as u8 % 64);
-            if root.goes_on() && is_sparse {
-                (roots[usize::from(bit)], later) = (root, later | 1 << bit);
-            } else if root.goes_on() {
-                which(boards, among, masks, |at, board, mask| {
-                    let (next, goes_on) = step(board, mask, bit, root);
-                    (walks[length], length) = ((at as u8, bit, next), length + usize::from(goes_on));
-                    true
-                });
-            } else if root == fails {
-                change(boards, among, masks, |_, _, mask| mask & !(1 << bit));
-            } else if root == untraceable {
-                each(among).for_each(|at| open[at] |= masks[at] & 1 << bit);
-            } else if root != passes {
-                unknown |= which(boards, among, masks, |_, _, mask| *mask & 1 << bit != 0);
-            }
-        }
-        for at in each(if later == 0 { 0 } else { among }) {
-            for bit in each(masks[at] & later) {
-                let (next, goes_on) = step(boards[at], &mut masks[at], bit as u8, roots[bit]);
-                (walks[length], length) = ((at as u8, bit as u8, next), length + usize::from(goes_on));
-            }
-        }
-        while length > 0 {
-            for walk in 0..std::mem::take(&mut length) {
-                let (at, bit, edge) = walks[walk];
-                if edge.goes_on() {
-                    let (next, goes_on) =
-                        step(boards[usize::from(at)], &mut masks[usize::from(at) % BOARDS], bit, edge);
-                    (walks[length], length) = ((at, bit, next), length + usize::from(goes_on));
-                } else if edge == untraceable {
-                    open[usize::from(at) % BOARDS] |= 1 << bit;
-                } else {
-                    unknown |= 1 << at;
-                }
-            }
-        }
-        unknown
     }
 }
 
@@ -329,17 +274,7 @@ impl Positions<BOARDS> for Survey<'_, '_> {
         } else if !filter.is_remembered {
             return among ^ bound ^ self.passing(&filter.mask_test, bound, masks);
         }
-        let open = &mut [0; BOARDS];
-        let unknown = self.recall_answers(filter, bound, masks, open);
-        for at in each(unknown) {
-            masks[at] = self.ask(at, |machine, state| machine.passing_guard(filter, masks[at], state));
-        }
-        if open.iter().fold(0, |all, mask| all | mask) != 0 {
-            let asked = which(self.boards, bound ^ unknown, open, |_, _, mask| *mask != 0);
-            each(asked).for_each(|at| masks[at] ^= open[at]);
-            self.passing(&filter.mask_test, asked, open);
-            each(asked).for_each(|at| masks[at] |= open[at]);
-        }
+        self.keep_remembered(filter, bound, masks);
         which(self.boards, among, masks, |_, _, mask| *mask != 0)
     }
 }
