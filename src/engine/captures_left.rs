@@ -2,49 +2,37 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::key::Key;
+use super::foresight::{arrival_key, proof_key};
 use super::machine::Aim;
 use super::turn::{Step, TurnRun};
-use super::{Interpreter, Move, Rules, Silent, Stage, State, Verdict};
+use super::{Interpreter, Move, Silent, Stage, State, Verdict};
 use crate::limits;
-use crate::random::{Random, scale, scramble};
+use crate::random::{scale, scramble};
 
 /// The moves of one line of play that are tried before the search. It mostly comes to a capture, at far less cost.
 const FIRST_LINE: u64 = 64;
-/// The same for the line that a random game will take.
-const GAME_LINE: usize = 256;
-/// The most positions whose answers are remembered.
-const MOST_KNOWN: usize = 1 << 17;
-
-/// What is known of the way that a random game will take.
-pub(super) struct Foresight {
-    /// The numbers that will choose its moves. They serve one proof, which is charged no work.
-    pub coming: Option<Random>,
-    /// The keys of some positions on that way, from each of which a capture can be made.
-    pub open: Vec<u128>,
-}
 
 /// A position before any rule has run on it, and what has been found out about it.
 pub(super) struct Arrival<'r> {
-    state: State,
-    new_turn: bool,
+    pub state: State,
+    pub new_turn: bool,
     pub is_proved: Option<bool>,
-    prover: Interpreter<'r>,
+    pub prover: Interpreter<'r>,
     /// By [`proof_key`], the results of some searches. Only random games use them, since the work of other studies
     /// must not depend on what was played before.
-    known: FxHashMap<u128, bool>,
+    pub known: FxHashMap<u128, bool>,
 }
 
 /// Why there is no proof.
 #[derive(PartialEq)]
-enum Setback {
+pub(super) enum Setback {
     Capture,
     Limit,
 }
 
 impl Arrival<'_> {
     /// Lets the prover go on from the position in some way. It gives the result, and the steps and the work that it took.
-    fn attempt(
+    pub fn attempt(
         &mut self,
         method: impl FnOnce(&mut Interpreter, &mut State, &mut u32) -> Result<(), Setback>,
     ) -> (Result<(), Setback>, u32, i64) {
@@ -61,52 +49,13 @@ impl Arrival<'_> {
         prover.spare_states.push(start);
         (result, limits::PROOF_STEPS - steps, limits::PROOF_WORK - prover.fuel)
     }
-
-    /// The answer in a random game. The first line to be tried is the one that the game will take, so a capture on it
-    /// settles the matter for all the positions until then.
-    fn recall_or_prove(&mut self, mut coming: Random, open: &mut Vec<u128>) -> bool {
-        let (rules, new_turn) = (self.prover.rules, u128::from(self.new_turn));
-        if open.contains(&(self.state.key_for(rules) ^ new_turn)) {
-            return false;
-        }
-        let mut keys = vec![proof_key(rules, &self.state) ^ new_turn];
-        if let Some(&is_proved) = self.known.get(&keys[0]) {
-            return is_proved;
-        }
-        if self
-            .attempt(|it, state, steps| {
-                it.try_one_line(state, steps, std::iter::repeat_with(|| coming.draw()).take(GAME_LINE))
-            })
-            .0
-            == Err(Setback::Capture)
-        {
-            open.clone_from(&self.prover.trail);
-            return false;
-        }
-        let (result, steps, work) = self.attempt(|it, state, steps| it.try_every_line(state, steps, &mut keys));
-        // A proof from a later position is a part of this one, but for its first step.
-        let holds_for_all = result.is_ok() && steps < limits::PROOF_STEPS / 2 && work < limits::PROOF_WORK / 2;
-        keys.truncate(if holds_for_all { keys.len() } else { 1 });
-        if self.known.len() > MOST_KNOWN {
-            self.known.clear();
-        }
-        self.known.extend(keys.into_iter().map(|key| (key, result.is_ok())));
-        result.is_ok()
-    }
-}
-
-/// Positions with the same key have the same proof.
-fn proof_key(rules: &Rules, state: &State) -> u128 {
-    let stores = rules.board.holes()..rules.board.places();
-    let hidden = if rules.play_ignores_stores { stores } else { 0..0 };
-    Key::of(state, if rules.reads_round { state.round } else { 0 }, Key::default().with_cells_but(&state.cells, hidden))
 }
 
 impl Interpreter<'_> {
     #[inline(never)]
     pub(super) fn note_arrival(&mut self, state: &State, new_turn: bool) {
         if self.is_proving {
-            return self.trail.push(state.key_for(self.rules) ^ u128::from(new_turn));
+            return self.trail.push(arrival_key(self.rules, state, new_turn));
         }
         let arrival = self.arrival.get_or_insert_with(|| {
             let prover = Interpreter { is_proving: true, ..Interpreter::with_plan(self.rules, self.plan) };
@@ -121,36 +70,20 @@ impl Interpreter<'_> {
     #[inline(never)]
     pub(super) fn no_more_captures(&mut self) -> bool {
         let Some(mut arrival) = self.arrival.take() else { return false };
-        let mut foresight = self.foresight.take();
-        let coming = foresight.as_mut().and_then(|it| Some((it.coming.take()?, &mut it.open)));
-        let is_proved = match (arrival.is_proved, coming) {
-            (Some(is_proved), _) => is_proved,
-            (None, Some((coming, open))) => {
-                // The prover walks where the game will, so it borrows the game's graph.
-                self.swap_graphs(&mut arrival.prover);
-                let is_proved = arrival.recall_or_prove(coming, open);
-                self.swap_graphs(&mut arrival.prover);
-                is_proved
-            }
-            (None, None) => {
-                let mut charge = |(result, steps, work): (_, u32, i64)| {
-                    (self.proof_steps, self.fuel) = (self.proof_steps + u64::from(steps), self.fuel - work);
-                    result
-                };
-                let draws = (0..FIRST_LINE).map(|ply| (scramble(ply) >> 32) as u32);
-                charge(arrival.attempt(|it, state, steps| it.try_one_line(state, steps, draws)))
-                    != Err(Setback::Capture)
-                    && charge(arrival.attempt(|it, state, steps| it.try_every_line(state, steps, &mut Vec::new())))
-                        .is_ok()
-            }
-        };
-        arrival.is_proved = Some(is_proved);
-        (self.arrival, self.foresight) = (Some(arrival), foresight);
-        is_proved
+        let is_proved = arrival.is_proved.or_else(|| self.foresee(&mut arrival)).unwrap_or_else(|| {
+            let mut charge = |(result, steps, work): (_, u32, i64)| {
+                (self.proof_steps, self.fuel) = (self.proof_steps + u64::from(steps), self.fuel - work);
+                result
+            };
+            let draws = (0..FIRST_LINE).map(|ply| (scramble(ply) >> 32) as u32);
+            charge(arrival.attempt(|it, state, steps| it.try_one_line(state, steps, draws))) != Err(Setback::Capture)
+                && charge(arrival.attempt(|it, state, steps| it.try_every_line(state, steps, &mut Vec::new()))).is_ok()
+        });
+        *self.arrival.insert(arrival).is_proved.insert(is_proved)
     }
 
     /// `draws` has the random number for each ply.
-    fn try_one_line(
+    pub(super) fn try_one_line(
         &mut self,
         state: &mut State,
         steps: &mut u32,
@@ -163,8 +96,13 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// It adds the keys of the positions that it comes to, unless a rule changed one before its move.
-    fn try_every_line(&mut self, start: &State, steps: &mut u32, keys: &mut Vec<u128>) -> Result<(), Setback> {
+    /// It adds to `keys` the [`proof_key`] of each position that it comes to, unless a rule changed that before its move.
+    pub(super) fn try_every_line(
+        &mut self,
+        start: &State,
+        steps: &mut u32,
+        keys: &mut Vec<u128>,
+    ) -> Result<(), Setback> {
         let mut seen = FxHashSet::from_iter([start.key()]);
         let mut waiting: Vec<(State, Vec<Move>)> = vec![(start.clone(), self.legal.clone())];
         while let Some((state, moves)) = waiting.pop() {
@@ -172,11 +110,7 @@ impl Interpreter<'_> {
                 let mut after = self.copy(&state);
                 self.trail.clear();
                 self.play_without_capture(&mut after, chosen, steps)?;
-                let stage = after.stage;
-                after.stage = if stage == Stage::Pass { Stage::Move } else { stage };
-                let new_turn = self.trail.last().map(|last| last ^ after.key_for(self.rules)).filter(|&bit| bit <= 1);
-                keys.extend(new_turn.map(|new_turn| proof_key(self.rules, &after) ^ new_turn));
-                after.stage = stage;
+                keys.extend(self.key_if_unchanged(&mut after));
                 match after.outcome().is_none() && seen.insert(after.key()) {
                     true => waiting.push((after, self.legal.clone())),
                     false => self.spare_states.push(after),
@@ -184,6 +118,17 @@ impl Interpreter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The [`proof_key`] of the latest arrival, if `state` is still that position.
+    fn key_if_unchanged(&self, state: &mut State) -> Option<u128> {
+        let stage = state.stage;
+        state.stage = if stage == Stage::Pass { Stage::Move } else { stage };
+        let new_turn =
+            [true, false].into_iter().find(|&it| self.trail.last() == Some(&arrival_key(self.rules, state, it)));
+        let key = new_turn.map(|new_turn| proof_key(self.rules, state, new_turn));
+        state.stage = stage;
+        key
     }
 
     fn play_without_capture(&mut self, state: &mut State, chosen: Move, steps: &mut u32) -> Result<(), Setback> {

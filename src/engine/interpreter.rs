@@ -1,6 +1,7 @@
 //! The interpreter's entry points and its working memory.
 
-use super::captures_left::{Arrival, Foresight};
+use super::captures_left::Arrival;
+use super::foresight::Foresight;
 use super::kinds::Sorts;
 use super::machine::{Cache, Lease, Plan, QuickListing, Trace};
 use super::tally::Tally;

@@ -12,6 +12,7 @@ mod cycle;
 mod effects;
 mod evaluate;
 mod expression;
+mod foresight;
 mod history;
 mod interpreter;
 mod key;

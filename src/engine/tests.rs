@@ -218,8 +218,8 @@ pub fn the_machine_agrees_on_many_games_at_once_under_any_limit_on_laps() {
 
 /// Each has a kind of menu, choice, register or board that many games at once handle in a way of their own.
 pub fn the_machine_agrees_on_many_games_at_once_with_any_menu() {
-    let games =
-        "bao katra kiuthi pallankuli bosh tshuba mangala-bedouin mefuvha mbelele cross-kalah dabuda wore khrour gifia";
+    let games = "bao katra kiuthi pallankuli bosh tshuba mangala-bedouin mefuvha mbelele cross-kalah dabuda wore khrour \
+        gifia iyogh cups okwe-achalla ngulungu mangola jodu mweiso daramuti bao-la-kujifunza";
     for name in games.split(' ') {
         compare_playouts(name, Ruleset::load(name).unwrap().rules().unwrap(), 70, 150, limits::LAPS.into());
     }
@@ -235,9 +235,46 @@ pub fn the_machine_agrees_on_many_games_at_once_with_any_menu() {
     compare_playouts(patch, patched("kalah", patch).rules().unwrap(), 70, 10, limits::LAPS.into());
 }
 
+/// Random games remember proofs, and take a capture that they foresee as the answer for the positions before it.
+pub fn the_machine_agrees_on_when_no_more_captures_can_be_made() {
+    for name in ["adi", "pachgarhwa", "zigzag", "pallanguli"] {
+        compare_playouts(name, Ruleset::load(name).unwrap().rules().unwrap(), 70, 400, limits::LAPS.into());
+    }
+    let small = "board 2 x 3\nstart 2 each\nstuck passes\nend when no more captures can be made";
+    for (patch, ignores_stores) in [
+        ("", true),
+        ("repetition ends\nrounds { refill 2 each; unfilled closed }", true),
+        ("sow { direction either once }", true),
+        ("add rule rich { on last seed; if store is <odd>; then end move }", false),
+        ("add move reserve { from store; if store is <3>; first into own 1 }", false),
+        ("add rule bank { on turn start; if own 1 holds <1> and store is 2; then move 1 from own 1 to store }", false),
+    ] {
+        let ruleset = patched("pachgarhwa", &format!("{small}\n{patch}"));
+        assert_eq!(ruleset.rules().unwrap().play_ignores_stores, ignores_stores, "{patch}");
+        compare_playouts(patch, ruleset.rules().unwrap(), 300, 100, limits::LAPS.into());
+    }
+}
+
+/// On so small a board many moves are endless, and often all those that the player would have to prefer.
+pub fn the_machine_agrees_on_guards_that_play_a_relay_to_its_end() {
+    for (holes, guard) in [2, 3].into_iter().flat_map(|holes| RELAY_GUARDS.map(|guard| (holes, guard))) {
+        let patch =
+            format!("board 2 x {holes}\nstart 3 each\nsow {{ laps relay; stores none }}\nstuck passes\n{guard}");
+        compare_playouts(&patch, patched("kalah", &patch).rules().unwrap(), 70, 30, limits::LAPS.into());
+    }
+}
+
+const RELAY_GUARDS: [&str; 5] = [
+    "endless move forbidden",
+    "endless move forbidden\nmove { if possible count is <odd>; direction either }",
+    "endless move forbidden\nmove { if possible count is <2..> }\nadd restrict near { if possible landing is own holes }",
+    "endless move stops\nadd restrict feed { if possible after this move some opponent occupied holes }",
+    "endless move stops\nadd restrict greed { if possible this move captures or count is 1 }",
+];
+
 /// Studies stop after so much work, so their results would otherwise depend on which thread had traced what.
 pub fn the_work_of_a_move_does_not_depend_on_what_the_graph_had_before() {
-    for name in ["french-wari", "mweso", "sungka", "bao", "jodu", "ba-awa"] {
+    for name in ["french-wari", "mweso", "sungka", "bao", "jodu", "ba-awa", "iyogh", "ngulungu", "mangola", "zigzag"] {
         let ruleset = Ruleset::load(name).unwrap();
         let rules = ruleset.rules().unwrap();
         let work = |plan: &Plan, seed| {
@@ -353,6 +390,16 @@ const PHRASES: &[&str] = &[
     "move { lift any number; if possible count is <3..> }\nsow { direction either }",
     "move { lift any number; unless landing is opponent holes }",
     "add move reserve { from store; lift any number; first into own 1 }",
+    "move { lift any number; if lifted is less than count or count is 1 }\nsow { direction either }",
+    "add move reserve { from store; lift any number; first into own 1 }\n\
+     add restrict greed { if lifted is <1,2> or this move captures }\nstuck passes",
+    "add move last { from last of (own holes while count is <1..>); lift 1 }",
+    "replace capture <1..> { in own holes; into occupied hole; take opposite; resow after first of (gaps, lap origin) }\n\
+     define gaps as run backward holding <0>\nendless move stops",
+    "add rule pair { on move end; if opponent 1 is taken; then play again }",
+    "mark held\nadd rule free { on turn end; if some held; then unmark held holes; then move 1 from own 1 to store }\n\
+     add rule hold { on turn end; if store is <odd>; then mark held own 2 }",
+    "sow { path own 1, opponent 1, store if lifted is 3 }\nadd rule gap { on last seed; if next is empty; then take previous }",
     "add move near { from own holes; lift 2; if landing is empty holes or count is <1,3,5> }",
     "add restrict odd { if possible count is <1,3,5,7> }\nadd restrict big { unless count is <9..11,70..> }",
     "add restrict apart { if possible next is empty and opposite is not empty }\nsow { direction either }",
@@ -378,6 +425,7 @@ const PHRASES: &[&str] = &[
      add restrict untagged { if possible here is not red and here is not blue and here is not green and here is not grey \
      and count is <2..> }",
     "rounds { refill 2 each; unfilled closed }\nstuck passes",
+    "rounds { refill 2 each from right; winner copies mirror; unfilled closed }\nstuck passes",
     "rounds { refill 2 each; unfilled lost; remainder rounded }",
 ];
 

@@ -15,6 +15,7 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import loops
 from rivals import Spiel, match_against_aalina
@@ -39,6 +40,12 @@ ADDITIONS = {
 MATCHES = {"oware": 2, "kalah": 2, "toguz-kumalak": 2, "azigo": 1, "bao": 1, "mweso": 1}
 # Two standard errors of a share of 200 games. A result so near its target, on either side, gets 800 games more.
 CLOSE_POINTS = 7
+
+
+def is_one_endless_play(report: dict[str, Any]) -> bool:
+    """No position offers a second move, so the games of a simulation are all the play that there is."""
+    endings = {ending["rule"] for ending in report["endings"] if ending["games"]}
+    return bool(report["branching"]["most"] == 1 and endings == {"endless move"})
 
 
 class Benchmark:
@@ -89,10 +96,13 @@ class Benchmark:
         )
 
     def catalogue(self) -> str:
-        spiel, theirs, rates = Spiel("mancala"), [], {}
+        spiel, theirs, rates, endless = Spiel("mancala"), [], {}, []
         # A shared machine's speed drifts, so OpenSpiel is timed all through.
         for index, name in enumerate(self.games):
-            rates[name] = self._simulate_enough(name).rate("moves")
+            timing = self._simulate_enough(name)
+            rates[name] = timing.rate("moves")
+            if is_one_endless_play(timing.json()):
+                endless.append(name)
             if index % 12 == 0:
                 theirs.append(spiel.moves_a_second(index + 1))
         unit, order = statistics.median(theirs), sorted(rates, key=lambda name: rates[name])
@@ -106,6 +116,7 @@ class Benchmark:
 
         slow = [name for name in order if rates[name] < unit / 5]
         exempt = [name for name in slow if EXEMPT & set(self.games[name]["mechanics"])]
+        bound = [name for name in order if name not in endless and not EXEMPT & set(self.games[name]["mechanics"])]
         low, middle, high = statistics.quantiles(rates.values(), n=4)
         rows = [
             row("OpenSpiel's Kalah", unit),
@@ -113,14 +124,15 @@ class Benchmark:
             row("The upper quartile", high),
             row(f"The median of {len(order)} games", middle, 1.5),
             row("The lower quartile", low),
-            row(f"The slowest: {order[0]}", rates[order[0]], 0.2),
+            row(f"The slowest that has a target: {bound[0]}", rates[bound[0]], 0.2),
             row("azigo", rates["azigo"], 2),
         ]
         return (
             table(["Random play", "Moves a second", "Times OpenSpiel", "Target"], rows)
             + f"\n\n{len(slow)} games make less than a fifth of OpenSpiel's moves a second. In millions:\n\n"
             + f"- With a race, special seeds or steering: {named(exempt)}.\n"
-            + f"- Others: {named([name for name in slow if name not in exempt])}."
+            + f"- With one play only, which is endless: {named([name for name in slow if name in endless])}.\n"
+            + f"- Others, which miss the target: {named([name for name in slow if name in bound])}."
         )
 
     def first_release(self) -> str:

@@ -4,90 +4,17 @@
 
 use super::filters::Filter;
 use super::graph::{Edge, Row};
-use super::image::{Image, Layout};
+use super::image::Image;
+use super::layout::Layout;
 use super::program::{places_in, unfold};
 use super::roots::LANDING_ROW;
-use super::specialiser::Specialiser;
 use super::trace::Trace;
-use crate::engine::moves::guards_on;
-use crate::engine::{Action, Guard, Interpreter, Lift, Move, OriginId, Place, Refusal, State};
+use crate::engine::{Interpreter, Move, Place, State};
 
 /// Beyond every answer. The question must be worked out each time.
 pub(super) const UNTRACEABLE: usize = 1 << 20;
 
 impl<'r> Interpreter<'r> {
-    /// Whether [`Interpreter::keep_passing`] can serve for an action.
-    pub(in crate::engine) fn recalls_guards(&self, action: &Action, state: &State) -> bool {
-        self.layout_at_rest(state).is_some() && !matches!(action.lift, Lift::Naming(_))
-    }
-
-    /// Drops the moves from `start` on that fail a guard. They are of one action, whose moves masks cannot list.
-    pub(in crate::engine) fn keep_passing(
-        &mut self,
-        restrictions: &[Guard],
-        start: usize,
-        state: &mut State,
-        moves: &mut Vec<Move>,
-        refuse: &mut impl FnMut(Move, Refusal),
-    ) {
-        let (Some(&Move { action, .. }), mut image) = (moves.get(start), Image::BLANK) else { return };
-        let (rules, mover, sources) = (self.rules, state.mover, self.plan.sources);
-        let numbers = if rules.actions[usize::from(action)].lift == Lift::AnyNumber { 256 } else { 1 };
-        let key = Row::Action(action, mover, self.listing);
-        let kept =
-            self.pack_at_rest(&mut image, state).map(|it| (it, self.graph.get(it).row(key, || 2 * sources * numbers)));
-        let root = |row: usize, Move { place, direction, seeds, .. }: Move| {
-            row + (2 * usize::from(place.0.wrapping_add(1)) + direction as usize) * numbers + usize::from(seeds)
-        };
-        self.fuel -= 2 * (moves.len() - start) as i64;
-        let (mut at, mut end, listed) = (start, start, &mut moves[..]);
-        while at < listed.len() {
-            let mut keep = |at: &mut usize, listed: &mut [Move], failed: usize| {
-                failed
-                    .checked_sub(1)
-                    .into_iter()
-                    .for_each(|it| refuse(listed[*at], Refusal::Guard(OriginId(it as u32))));
-                (listed[end], end, *at) = (listed[*at], end + usize::from(failed == 0), *at + 1);
-            };
-            if let Some((layout, row)) = kept {
-                let graph = self.graph.get(layout);
-                while let Some(leaf) = listed.get(at).map(|&candidate| graph.leaf(root(row, candidate), &image))
-                    && let failed @ ..UNTRACEABLE = leaf.answer()
-                {
-                    keep(&mut at, listed, failed);
-                }
-            }
-            if let Some(&candidate) = listed.get(at) {
-                let kept = kept.map(|(layout, row)| (layout, root(row, candidate)));
-                keep(&mut at, listed, self.find_failed(candidate, restrictions, kept, &image, state));
-            }
-        }
-        moves.truncate(end);
-    }
-
-    /// One more than the origin of the guard that a move fails, or 0. `kept` has the root of the answers for that move.
-    #[cold]
-    fn find_failed(
-        &mut self,
-        candidate: Move,
-        restrictions: &[Guard],
-        kept: Option<(&'r Layout, usize)>,
-        image: &Image,
-        state: &mut State,
-    ) -> usize {
-        let (rules, way) = (self.rules, self.site_at_rest(state.mover).0);
-        let trace = |this: &mut Self| {
-            let known = Specialiser::new(rules, way, Place::NONE).considering(candidate, true);
-            let fails = |guard: &&Guard| match known.guard(guard) {
-                Some(test) if !test.looks_far(rules) => !this.check(&test, state, candidate.place),
-                _ => this.gives_up_trace(),
-            };
-            guards_on(candidate, rules, restrictions).find(fails).map_or(0, |guard| guard.origin.index() + 1)
-        };
-        let answer = kept.and_then(|(layout, root)| self.answer(layout, root, image, trace));
-        answer.unwrap_or_else(|| self.failed_guard(candidate, restrictions, state).map_or(0, |it| it.index() + 1))
-    }
-
     /// Those of some places from which a move passes a guard. `None` if the graph cannot serve.
     /// The position's image is kept in `packed` for the next guard.
     #[inline(never)]
@@ -134,14 +61,14 @@ impl<'r> Interpreter<'r> {
     }
 
     #[inline(always)]
-    fn pack_at_rest(&self, image: &mut Image, state: &State) -> Option<&'r Layout> {
+    pub(super) fn pack_at_rest(&self, image: &mut Image, state: &State) -> Option<&'r Layout> {
         let layout = self.layout_at_rest(state)?;
         image.pack(layout, state, 1).then_some(layout)
     }
 
     /// `None` if it must be worked out each time.
     #[inline(always)]
-    fn answer(
+    pub(super) fn answer(
         &mut self,
         layout: &'r Layout,
         root: usize,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::graph::{Edge, Point, Row};
-use super::image::Layout;
+use super::layout::Layout;
 use super::listing::{Found, Positions};
 use super::menu::Menu;
 use super::picks::{Pick, Picks, pick_moves};

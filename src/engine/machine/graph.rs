@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wide::bytemuck::pod_read_unaligned;
 
-use super::image::{BlockChange, Image, Layout, NO_STRIDE, take_uses};
+use super::image::{BlockChange, Image, NO_STRIDE, take_uses};
+use super::layout::Layout;
 use super::trace::{ByteSet, Read, Reads};
 use crate::engine::turn::Step;
 use crate::engine::{Cursor, Event, Horizon, Move, Place, Seat, Stage, State};

@@ -3,15 +3,12 @@
 use wide::bytemuck::{cast_mut, cast_ref};
 use wide::u8x16;
 
-use super::column::Column;
+use super::layout::Layout;
 use super::program::Amount;
 use super::trace::ByteSet;
 use crate::engine::key::Key;
-use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum, Weights};
-use crate::engine::{
-    BuiltinNumber, Cursor, Effect, Event, Expression, Number, Place, RegisterId, RegisterKind, Rules, Seat, Slot,
-    State, Value,
-};
+use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum};
+use crate::engine::{Cursor, Place, Seat, State};
 
 pub(super) const BYTES: usize = 256;
 // The first block holds the parts of the cursor that vary most. The graph keeps the rest in its points.
@@ -31,8 +28,6 @@ pub(super) const CLOSED: usize = 8;
 pub(super) const MARKS: usize = 14;
 /// On a small board, a number for the closed holes if they lie in a simple pattern or there are none, and otherwise 0.
 pub(super) const CLOSED_RUN: usize = 15;
-/// The most holes whose runs a byte can number.
-const SMALL_BOARD: usize = 21;
 pub(super) const FIRST_CELL: usize = LANES;
 /// `LAP` and `CAPTURED` begin no higher than this, which leaves them room to count.
 pub(super) const HIGHEST_START: u8 = 64;
@@ -45,146 +40,6 @@ pub(in crate::engine) struct Image([u8x16; BYTES / LANES]);
 /// The bits of a block that are kept, and the bytes that are then added.
 /// The first block's `CLOSED` half never changes. In its place are the count of the change's uses, and its [`stamp`].
 pub(super) type BlockChange = [u8x16; 2];
-
-/// How one ruleset's positions lie in an image.
-pub(super) struct Layout {
-    pub blocks: usize,
-    pub holes: usize,
-    /// For each byte, the value that also stands for all greater ones in a test.
-    pub lasts: [u8; BYTES],
-    /// The cells of counters that can hold a direction, which may be -1. Their bytes are one higher.
-    pub raised: Vec<usize>,
-    /// The marks that take a hole off the track.
-    closing: Vec<Column>,
-    /// Some marks that nothing sets within a move.
-    pub lasting: Vec<Column>,
-    /// It has a use for `CLOSED_RUN`.
-    pub numbers_runs: bool,
-    /// For each block that has places, which cells are holes, and which are places.
-    seeds: Vec<[Weights; 2]>,
-    reads_captured: bool,
-}
-
-impl Layout {
-    /// `None` if the positions are too large.
-    pub fn new(rules: &Rules) -> Option<Self> {
-        let (board, blocks) = (&rules.board, 1 + rules.start.len().div_ceil(LANES));
-        if blocks * LANES > BYTES || rules.total_seeds() > 255 || (board.holes() > 64 && !rules.skipped.is_empty()) {
-            return None;
-        }
-        let (mut lasts, total) = ([HIGHEST_START; BYTES], rules.total_seeds().min(254) as u8 + 1);
-        lasts[CLOSED..FIRST_CELL].fill(u8::MAX);
-        let numbers_runs = !rules.skipped.is_empty() && board.holes() <= SMALL_BOARD;
-        if numbers_runs {
-            lasts[CLOSED_RUN] = u8::MAX;
-        }
-        let lasting = if rules.skipped.is_empty() || board.holes() <= 8 * (MARKS - CLOSED) {
-            lasting_marks(rules)
-        } else {
-            Vec::new()
-        };
-        lasts[MARKS] = if lasting.is_empty() { u8::MAX } else { 1 << lasting.len() };
-        lasts[..LIFTED].fill(board.places() as u8 + 1);
-        lasts[IN_HOLES] = total;
-        let cells = &mut lasts[FIRST_CELL..];
-        cells[..board.holes()].fill(total.min(HIGHEST_START));
-        cells[board.holes()..board.places()].fill(total);
-        for register in &rules.registers {
-            cells[register.cells.clone()].fill(match register.kind {
-                RegisterKind::Mark => (1 << board.seats).min(255),
-                RegisterKind::Counter => HIGHEST_START.into(),
-                RegisterKind::Flag => 2,
-                RegisterKind::Pointer => board.places() + 1,
-                RegisterKind::Role => board.seats + 1,
-            } as u8);
-        }
-        let is_captured = |it: Expression| matches!(it, Expression::Number(Number::Builtin(BuiltinNumber::Captured)));
-        let below = |end: usize, first| std::array::from_fn(|lane| i16::from(first + lane < end));
-        let seeds = |first| [board.holes(), board.places()].map(|end| below(end, first));
-        Some(Self {
-            blocks,
-            holes: board.holes(),
-            lasts,
-            numbers_runs,
-            lasting,
-            raised: direction_cells(rules),
-            closing: rules.skipped.iter().map(|&mark| Column::new(rules, rules.register(mark).cells.clone())).collect(),
-            seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
-            reads_captured: super::expressions(rules).any(|expression| expression.contains(&is_captured)),
-        })
-    }
-
-    /// How much higher than a cell its byte is.
-    #[inline(always)]
-    pub fn raising(&self, cell: usize) -> i32 {
-        self.raised.contains(&cell).into()
-    }
-
-    #[inline(always)]
-    fn closed(&self, state: &State) -> u64 {
-        let closed = self.closing.iter().fold(0, |closed, marks| closed | marks.positive(state) as u64);
-        let run = if self.numbers_runs { self.number_of_pattern(closed) } else { 0 };
-        let marks = self.lasting.iter().rfold(0, |bits, marks| 2 * bits + u64::from(marks.positive(state) != 0));
-        closed | marks << (8 * (MARKS - CLOSED)) | u64::from(run) << (8 * (CLOSED_RUN - CLOSED))
-    }
-
-    /// Holes that lie together have a number. So do those that lie together in one of two rows, and are matched in the other.
-    #[inline(always)]
-    fn number_of_pattern(&self, closed: u64) -> u8 {
-        let (run, half) = (number_of_run(closed), self.holes / 2);
-        let (first, second) = (closed & !(!0 << half), closed >> half);
-        let nth = if run > 0 || self.holes > 16 || number_of_run(first) == 0 {
-            return run;
-        } else if second == first {
-            0
-        } else if second == first.reverse_bits() >> (64 - half) {
-            1
-        } else {
-            return 0;
-        };
-        number_of_run(1 << (self.holes - 1)) + 40 * nth + number_of_run(first)
-    }
-}
-
-/// Up to four.
-fn lasting_marks(rules: &Rules) -> Vec<Column> {
-    let in_move = Event::ALL.into_iter().filter(|event| event.in_move()).flat_map(|event| rules.on(event));
-    let effects = in_move.flat_map(|rule| &rule.effects).chain(rules.actions.iter().flat_map(|action| &action.effects));
-    let is_set = |id: RegisterId| {
-        let sets = |it: Expression| matches!(it, Expression::Effect(Effect::Mark(other, ..)) if *other == id);
-        effects.clone().any(|effect| Expression::Effect(effect).contains(&sets))
-    };
-    let marks = (0..).map(RegisterId).zip(&rules.registers).filter(|(id, register)| {
-        register.kind == RegisterKind::Mark && register.builtin.is_none() && !rules.skipped.contains(id) && !is_set(*id)
-    });
-    marks.map(|(_, register)| Column::new(rules, register.cells.clone())).take(4).collect()
-}
-
-/// There are none if the rules look back, since a position and its image must then have one fingerprint.
-fn direction_cells(rules: &Rules) -> Vec<usize> {
-    let is_set_to_direction = |id: RegisterId, expression: Expression| {
-        let Expression::Effect(Effect::Set(slot, Value::Number(Number::Builtin(BuiltinNumber::Direction)))) =
-            expression
-        else {
-            return false;
-        };
-        matches!(slot, Slot::Game(other) | Slot::Seat(other, _) if *other == id)
-    };
-    let holds_direction =
-        |&id: &RegisterId| super::expressions(rules).any(|it| it.contains(&|it| is_set_to_direction(id, it)));
-    let registers = (0..rules.registers.len() as u16).map(RegisterId).filter(|_| !rules.reads_repetitions);
-    registers.filter(holds_direction).flat_map(|id| rules.register(id).cells.clone()).collect()
-}
-
-#[inline(always)]
-fn number_of_run(holes: u64) -> u8 {
-    let (first, end) = (holes.trailing_zeros(), u64::BITS - holes.leading_zeros());
-    match holes {
-        0 => 1,
-        _ if holes == (1 << end) - (1 << first) => (2 + end * (end - 1) / 2 + first) as u8,
-        _ => 0,
-    }
-}
 
 /// What `CHECKPOINTS` begins at, if a walk may pass so many.
 #[inline(always)]
@@ -266,7 +121,7 @@ impl Image {
             captured,
             first_checkpoint(leeway),
         ];
-        blocks[0] = lanes::join(u64::from_le_bytes(first), layout.closed(state));
+        blocks[0] = lanes::join(u64::from_le_bytes(first), layout.summary(state));
         (seeds.total() + cursor.hand).max(cursor.lifted) < 256
             && !(layout.reads_captured && cursor.captured > HIGHEST_START.into())
     }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Plan;
 use super::graph::Graph;
-use super::image::Layout;
+use super::layout::Layout;
 use super::roots::ROWS;
 use crate::engine::Interpreter;
 

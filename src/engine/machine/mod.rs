@@ -13,6 +13,7 @@
 //! and hand a move over at any step of the turn.
 
 mod answers;
+mod candidates;
 mod choosing;
 mod column;
 mod conditions;
@@ -22,6 +23,7 @@ mod filters;
 mod glimpse;
 mod graph;
 mod image;
+mod layout;
 mod lease;
 mod listing;
 mod menu;
@@ -48,7 +50,7 @@ use std::sync::OnceLock;
 pub(super) use effects::Operation;
 pub use glimpse::{Glimpse, Lens};
 pub(super) use graph::Aim;
-use image::Layout;
+use layout::Layout;
 pub(super) use lease::Lease;
 use lease::SpareGraphs;
 use menu::Menu;

@@ -5,10 +5,11 @@
 
 use super::choosing::Chooser;
 use super::graph::{Aim, Edge, Point};
-use super::image::{BlockChange, HIGHEST_START, Image, Layout};
+use super::image::{BlockChange, HIGHEST_START, Image};
+use super::layout::Layout;
 use super::program::each;
 use super::walk::Exit;
-use crate::engine::captures_left::Foresight;
+use crate::engine::foresight::Foresight;
 use crate::engine::turn::Step;
 use crate::engine::{Cursor, History, Interpreter, Move, Seat, Stage, State};
 use crate::random::Random;

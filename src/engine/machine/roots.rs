@@ -1,7 +1,8 @@
 //! Finds where a walk begins, and grows the graph where a walk finds nothing.
 
 use super::graph::{Aim, ByteEffect, Edge, Point, Row};
-use super::image::{BYTES, CLOSED_RUN, Image, Layout};
+use super::image::{BYTES, CLOSED_RUN, Image};
+use super::layout::Layout;
 use super::stride::Stride;
 use crate::engine::turn::Step;
 use crate::engine::{Interpreter, Move, Seat, Stage};

@@ -1,7 +1,8 @@
 //! Traces a stride: the steps of a turn from one point of the graph to the next.
 
 use super::graph::{Aim, Change, Point};
-use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, Layout, stamp};
+use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, stamp};
+use super::layout::Layout;
 use super::trace::{ByteSet, Reads, Trace};
 use crate::engine::tally::Tally;
 use crate::engine::turn::{Halt, Step, TurnRun};

@@ -3,7 +3,7 @@
 
 use super::filters::{Filter, MaskTest, Scan};
 use super::graph::Edge;
-use super::image::Layout;
+use super::layout::Layout;
 use super::listing::Positions;
 use super::menu::Offer;
 use super::playouts::{BOARDS, Board};

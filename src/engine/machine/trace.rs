@@ -6,7 +6,8 @@
 use smallvec::SmallVec;
 
 use super::column::Column;
-use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, Layout, MARKS, ORIGIN};
+use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, MARKS, ORIGIN};
+use super::layout::Layout;
 use super::program::each;
 use crate::engine::lanes::{LANES, positive_bytes};
 use crate::engine::{Interpreter, Place, State};
@@ -226,7 +227,7 @@ impl<'r> Trace<'r> {
             return false;
         };
         let bits = self.before.bytes()[MARKS];
-        self.narrow(MARKS, ByteSet::below(16, |other| other == usize::from(bits)));
+        self.narrow(MARKS, ByteSet::below(self.layout.lasts[MARKS].into(), |other| other == usize::from(bits)));
         bits >> bit & 1 == 0
     }
 

@@ -2,7 +2,8 @@
 
 use super::Listed;
 use super::graph::{Aim, Edge, Point};
-use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, Layout, first_checkpoint, stamp, stamp_of};
+use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, first_checkpoint, stamp, stamp_of};
+use super::layout::Layout;
 use super::trace::FURTHEST_LOOK;
 use crate::engine::cycle::UNWATCHED;
 use crate::engine::turn::{Halt, Step, TurnRun};
