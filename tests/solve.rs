@@ -97,6 +97,15 @@ fn other_endings_agree_with_plain_minimax() {
     }
 }
 
+/// The search goes to and fro between positions that have the mark and positions that do not.
+#[test]
+fn a_mark_that_is_used_up_agrees_with_plain_minimax() {
+    let text = "board 2 x 3\nmark gold\nstart { 3 each; mark gold A1 }\nsow { direction anticlockwise; stores own }\n\
+        rule prize { on last seed; in own holes; if count is 2; if some (any holes, stores) where it is gold; \
+        then unmark gold A1; then take own holes }\nstuck ends\nleftovers to owner\n";
+    agrees_with_minimax(text, None, 1);
+}
+
 #[test]
 fn rules_about_repetition_agree_with_plain_minimax() {
     let base = "board 2 x 2\nstart 1 each\nsow { direction anticlockwise; laps single }\n\

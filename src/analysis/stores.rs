@@ -45,17 +45,17 @@ fn all_ignore_stores(proof: &Proof) -> bool {
             && proof.effects(&rule.effects, !proof.rules_out_store(&rule.condition))
             && rule.choice.iter().all(|choice| proof.ignores_stores(Expression::Seat(&choice.chooser), true))
     };
-    let never_comes = |event| match event {
+    let is_irrelevant = |event| match event {
         Event::Endless => !proof.can_loop(),
         Event::GameStart | Event::RoundStart | Event::RoundEnd | Event::Leftovers | Event::BetweenRounds => {
             extent == Extent::Play
         }
         _ => false,
     };
-    let options = Event::ALL.into_iter().filter(|&event| !never_comes(event)).flat_map(|event| rules.on(event));
+    let options = Event::ALL.into_iter().filter(|&event| !is_irrelevant(event)).flat_map(|event| rules.on(event));
     rules.actions[..rules.openings].iter().chain(options.flat_map(|rule| rules.options(rule))).all(action)
         && rules.restrictions.iter().all(|guard| proof.condition(&guard.condition, true))
-        && Event::ALL.into_iter().all(|event| never_comes(event) || rules.on(event).iter().all(rule))
+        && Event::ALL.into_iter().all(|event| is_irrelevant(event) || rules.on(event).iter().all(rule))
 }
 
 /// In each method, `store` says whether the subject of the expression can be a store.

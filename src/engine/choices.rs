@@ -65,6 +65,9 @@ impl Interpreter<'_> {
         if state.race(self.rules).is_some() {
             return Step::Rules(Event::TurnEnd, 0);
         }
+        if self.notes_stuck {
+            self.stuck.get_or_insert_with(|| state.clone());
+        }
         if let Some(due) = self.next_rule(Event::Stuck, from, state) {
             return self.act(Event::Stuck, due, state, observer).unwrap_or(Step::List(due.index + 1));
         }

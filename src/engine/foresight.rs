@@ -35,7 +35,7 @@ pub(super) fn proof_key(rules: &Rules, state: &State, new_turn: bool) -> u128 {
 }
 
 impl Interpreter<'_> {
-    /// Whether there is a proof. `None` if this is no random game's first question since its move.
+    /// Whether there is a proof. `None` outside a random game, and for any but the first position after a move.
     pub(super) fn foresee(&mut self, arrival: &mut Arrival) -> Option<bool> {
         let coming = self.foresight.as_mut()?.coming.take()?;
         // The prover walks where the game will, so it borrows the game's graph.

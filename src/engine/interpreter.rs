@@ -9,8 +9,8 @@ use super::turn::{Step, TurnRun};
 use super::{Condition, Event, Granularity, History, Move, Observer, Place, Refusal, Rules, Seat, Stage, State};
 use crate::limits;
 
-/// Plays one ruleset. It holds no position, so one serves any number of them. It allocates only when
-/// play takes a course that is new to it.
+/// Plays one ruleset. It holds no position, so one serves any number of them. It keeps its
+/// buffers from call to call.
 pub struct Interpreter<'r> {
     pub rules: &'r Rules,
     /// The work that one call may do before its move is undecided. At first it is `limits::WORK`.
@@ -18,6 +18,9 @@ pub struct Interpreter<'r> {
     /// The same for laps. At first it is `limits::LAPS`.
     pub lap_limit: u64,
     pub tally: Tally,
+    /// Whether `stuck` is to get the first position in which a player has no move, before any rule acts on that.
+    pub notes_stuck: bool,
+    pub stuck: Option<State>,
     pub(super) plan: &'r Plan,
     pub(super) graph: Lease<'r>,
     /// It is there while the machine adds to its graph.
@@ -48,7 +51,7 @@ pub struct Interpreter<'r> {
     pub(super) arrival: Option<Box<Arrival<'r>>>,
     /// This interpreter is searching for a capture, and stops at the end of the round.
     pub(super) is_proving: bool,
-    /// If so: the keys of the positions that it has come to.
+    /// The keys of the positions that it has come to while proving.
     pub(super) trail: Vec<u128>,
     /// If this call plays a move of a random game: what is known of the moves after it.
     pub(super) foresight: Option<Foresight>,
@@ -93,6 +96,8 @@ impl<'r> Interpreter<'r> {
             work_limit: limits::WORK,
             lap_limit: limits::LAPS.into(),
             tally: Tally::new(rules.origins.len()),
+            notes_stuck: false,
+            stuck: None,
             plan,
             graph: Lease::new(plan),
             trace: None,

@@ -60,7 +60,7 @@ pub struct Rules {
     pub reads_repetitions: bool,
     /// A rule asks whether any more captures can be made.
     pub reads_captures_left: bool,
-    /// If so, whether the stores make no difference to play within a round. See `analysis::play_ignores_stores`.
+    /// The stores make no difference to play within a round. It is worked out only with `reads_captures_left`.
     pub play_ignores_stores: bool,
     /// The pie rule's action, if there are ranks or restrictions. It is offered apart from those.
     pub unranked_swap: Option<usize>,

@@ -119,8 +119,8 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
     let (trees, mut random, mut played, mut keys) = (Plan::new(rules, false), Random::new(1, 0), 0, HashMap::new());
     let (mut reference, mut machine, mut watched) =
         (Interpreter::with_plan(rules, &trees), Interpreter::new(rules), Interpreter::new(rules));
-    // Under a lower limit, a look ahead that comes to it leaves the game undecided, and the machine makes some looks
-    // that the reference finds no need for.
+    // Under a lower limit, a look ahead that comes to it leaves the game undecided, and the machine does not make
+    // just the same looks as the reference.
     let mut guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
     let lap_limit = if guards.any(|guard| guard.looks_ahead) { limits::LAPS.into() } else { 200 };
     compare_playouts(name, rules, 3, moves as u64 / 8, lap_limit);
@@ -393,6 +393,7 @@ const PHRASES: &[&str] = &[
     "move { lift any number; if lifted is less than count or count is 1 }\nsow { direction either }",
     "add move reserve { from store; lift any number; first into own 1 }\n\
      add restrict greed { if lifted is <1,2> or this move captures }\nstuck passes",
+    "move { lift any number; if lifted is 1 or some (first 2 of run forward) holding <0> }\nsow { direction either }",
     "add move last { from last of (own holes while count is <1..>); lift 1 }",
     "replace capture <1..> { in own holes; into occupied hole; take opposite; resow after first of (gaps, lap origin) }\n\
      define gaps as run backward holding <0>\nendless move stops",

@@ -35,6 +35,8 @@ impl<'r> Interpreter<'r> {
             row + (2 * usize::from(place.0.wrapping_add(1)) + direction as usize) * numbers + usize::from(seeds)
         };
         self.fuel -= 2 * (moves.len() - start) as i64;
+        // Specialised guards need the cursor at rest, and the interpreter's move it.
+        let cursor = std::mem::replace(&mut state.cursor, self.plan.at_rest);
         let (mut at, mut end, listed) = (start, start, &mut moves[..]);
         let mut settle = |at: &mut usize, listed: &mut [Move], answer: usize| {
             if answer != PASSES {
@@ -56,8 +58,10 @@ impl<'r> Interpreter<'r> {
                 self.trace_guards(candidate, restrictions, (layout, root(row, candidate), &image), state)
             });
             let answer = traced.unwrap_or_else(|| as_answer(self.failed_guard(candidate, restrictions, state)));
+            state.cursor = self.plan.at_rest;
             settle(&mut at, listed, answer);
         }
+        state.cursor = cursor;
         moves.truncate(end);
     }
 

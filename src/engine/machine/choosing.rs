@@ -75,6 +75,7 @@ impl<'r> Chooser<'r> {
     /// Those of some boards on which a capture is foreseen, so that no proof need be tried.
     #[inline(never)]
     fn with_capture_ahead(&self, among: u64, mover: Seat, boards: &[Board; BOARDS], machine: &mut Interpreter) -> u64 {
+        // The interpreter must say the same, if the survey leaves it a phrase that asks.
         machine.arrival.iter_mut().for_each(|arrival| arrival.is_proved = Some(false));
         let is_foreseen = |&index: &usize| {
             let Board { game, image, edge, state, .. } = &boards[index];

@@ -20,7 +20,7 @@ pub(super) struct Filter {
     pub mask_test: MaskTest,
     /// Its answers are kept in the graph.
     pub is_remembered: bool,
-    /// If so, the places that pass this need no answer.
+    /// The places that pass this pass the guard, with no need for an answer from the graph.
     pub sure: MaskTest,
 }
 

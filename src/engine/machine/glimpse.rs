@@ -42,7 +42,8 @@ impl<'r> Interpreter<'r> {
         let layout = self.layout_at_rest(state).filter(|layout| layout.blocks == 2 && layout.raised.is_empty())?;
         let is_plain =
             !self.rules.reads_repetitions && !self.rules.reads_captures_left && self.rules.skipped.is_empty();
-        (is_plain && image.pack(layout, state, self.first_leeway())).then_some(())?;
+        // A glimpse has no room for the byte that says which lasting marks there are.
+        (is_plain && layout.lasting.is_empty() && image.pack(layout, state, self.first_leeway())).then_some(())?;
         self.glimpse_of(image, state.round, state.mover)
     }
 

@@ -7,7 +7,7 @@ use crate::engine::{
     BuiltinNumber, Effect, Event, Expression, Number, RegisterId, RegisterKind, Rules, Slot, State, Value,
 };
 
-/// The most holes whose runs a byte can number, and the most for which it can also number runs that are matched.
+/// The most holes whose runs a byte can number, and the most for which it can also number a run in each of two rows.
 const SMALL_BOARD: usize = 21;
 const SMALLER_BOARD: usize = 16;
 /// The most lasting marks that an image keeps a bit for.
@@ -17,7 +17,7 @@ const MOST_LASTING: usize = 4;
 pub(super) struct Layout {
     pub blocks: usize,
     pub holes: usize,
-    /// For each byte, the value that also stands for all greater ones in a test.
+    /// For each byte, the value that stands for all greater ones in a test. No table has entries beyond it.
     pub lasts: [u8; BYTES],
     /// The cells of counters that can hold a direction, which may be -1. Their bytes are one higher.
     pub raised: Vec<usize>,
@@ -91,7 +91,8 @@ impl Layout {
         closed | marks << (8 * (MARKS - CLOSED)) | u64::from(run) << (8 * (CLOSED_RUN - CLOSED))
     }
 
-    /// Holes that lie together have a number. So do those that lie together in one of two rows, and are matched in the other.
+    /// Holes that lie together have a number. So do those that lie together in one half of the board,
+    /// if the other half has the same or their mirror image.
     #[inline(always)]
     fn number_of_pattern(&self, closed: u64) -> u8 {
         let (run, half) = (number_of_run(closed), self.holes / 2);
@@ -107,7 +108,7 @@ impl Layout {
     }
 }
 
-/// There are none if the closed holes need their byte.
+/// The first few marks that nothing sets within a move. It gives none if closed holes need the byte `MARKS`.
 fn lasting_marks(rules: &Rules) -> Vec<Column> {
     let most = if rules.skipped.is_empty() || rules.board.holes() <= 8 * (MARKS - CLOSED) { MOST_LASTING } else { 0 };
     let in_move = Event::ALL.into_iter().filter(|event| event.in_move()).flat_map(|event| rules.on(event));

@@ -66,7 +66,7 @@ impl<const N: usize> Found<N> {
         }
     }
 
-    /// The order of the two makes no difference, as long as one of the preferred moves meets the last guard.
+    /// Taking the preferences first finds the same moves with fewer looks ahead, if a preferred move meets the last guard.
     #[inline(never)]
     fn prefer_and_bind_last(&mut self, rank: &Rank, offer: &Offer, positions: &mut impl Positions<N>, sets: [u64; 2]) {
         let live = |found: &Self| found.live[offer.groups.clone()].iter().fold(0, |all, live| all | live);

@@ -6,8 +6,9 @@
 //!
 //! Where nobody watches, the machine also remembers what it did. It notes the cells that some steps read (`trace`,
 //! `stride`), and keeps the result in a `graph`. Wherever those reads come out alike, a `walk` repeats the steps with
-//! one vector add on the position's bytes (`image`). Random games walk the graph many at a time (`playouts`), and
-//! have their moves listed and chosen together (`survey`, `picks`, `choosing`).
+//! one vector add on the position's bytes (`image`, `layout`). The graph also keeps what guards come to (`answers`,
+//! `candidates`). Random games walk it many at a time (`playouts`), and have their moves listed and chosen together
+//! (`survey`, `recall`, `previews`, `picks`, `choosing`).
 //!
 //! The machine works on the interpreter's own [`State`]. So it can leave any one phrase to be read from its tree,
 //! and hand a move over at any step of the turn.
@@ -112,7 +113,8 @@ pub(super) struct Plan {
     /// One seed drops in each place of a track, unless a race is being run or the lap has a path.
     follows_tracks: bool,
     has_race: bool,
-    /// If few laps have a path, the cell that is not 0 while one has. Specialised rules then hold only for the others.
+    /// The cell that is not 0 while a lap has a path, unless the hand [often leaves its tracks](often_leaves_tracks).
+    /// Specialised rules then hold only for laps that have none.
     path: Option<usize>,
     seats: usize,
     at_rest: Cursor,

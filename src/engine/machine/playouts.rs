@@ -61,6 +61,7 @@ pub trait Referee {
 }
 
 /// While a move is under way only the image is up to date. `state` has the right round, and a cursor at rest.
+/// A board for [previews](super::previews) has no game and no history.
 #[repr(C, align(64))]
 pub(super) struct Board {
     pub game: Playout,
@@ -141,7 +142,7 @@ impl<'r> Interpreter<'r> {
     #[inline(always)]
     fn count_laps<T>(&mut self, game: &mut Playout, play: impl FnOnce(&mut Self) -> T) -> T {
         self.refuel();
-        self.tally.laps = game.laps;
+        (self.tally.laps, self.stuck) = (game.laps, None);
         if self.rules.reads_captures_left {
             self.foresight =
                 Some(Foresight { coming: Some(game.random.clone()), open: std::mem::take(&mut game.foreseen) });
@@ -259,13 +260,13 @@ pub(super) fn sow(
     let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
     // Each size gets a loop of its own.
     macro_rules! by_blocks {
-            ($($blocks:literal)*) => {
-                match layout.blocks {
-                    $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),)*
-                    _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),
-                }
-            };
-        }
+        ($($blocks:literal)*) => {
+            match layout.blocks {
+                $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),)*
+                _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),
+            }
+        };
+    }
     by_blocks!(2 3 4 5 6 7 8 9 10 11 12 13 14 15)
 }
 

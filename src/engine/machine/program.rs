@@ -217,7 +217,7 @@ pub(in crate::engine) struct Look {
     pub halt: Halt,
     /// It has the hand's place as `It`.
     pub test: Test,
-    /// It is sure to pass once the first lap's last seed has captured anything.
+    /// It is sure to pass as soon as a seed has been captured after the first lap's landing.
     pub seeks_capture: bool,
 }
 

@@ -63,11 +63,10 @@ impl<'r> Interpreter<'r> {
         if graph.edges[slot].is_untraced() {
             let first = match point.closed_run {
                 _ if graph.is_full() => None,
-                None if layout.numbers_runs => Some(Some(CLOSED_RUN as u8)),
+                None if layout.numbers_runs => Some((CLOSED_RUN as u8, u8::MAX)),
                 _ => self.first_read(layout, point, image),
             };
             let graph = self.graph.get(layout);
-            let first = first.map(|byte| byte.map_or((0, 0), |byte| (byte, layout.lasts[usize::from(byte)])));
             graph.edges[slot] =
                 first.map_or(Edge::stop(id), |(byte, last)| graph.table(byte, last, Edge::untraced(id)));
         }

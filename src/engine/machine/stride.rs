@@ -3,7 +3,7 @@
 use super::graph::{Aim, Change, Point};
 use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, stamp};
 use super::layout::Layout;
-use super::trace::{ByteSet, Reads, Trace};
+use super::trace::{ByteSet, Read, Reads, Trace};
 use crate::engine::tally::Tally;
 use crate::engine::turn::{Halt, Step, TurnRun};
 use crate::engine::{
@@ -54,12 +54,13 @@ impl<'r> Interpreter<'r> {
         Stride { reads, written: trace.written, change, end, leaves }
     }
 
-    /// The byte that the stride from a point reads first. `None` if the interpreter must take its first step.
-    pub(super) fn first_read(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Option<Option<u8>> {
+    /// The byte that the stride from a point reads first, and the last entry of its table. That is 0 if it reads none.
+    /// `None` if the interpreter must take its first step.
+    pub(super) fn first_read(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Option<(u8, u8)> {
         let Progress { trace, state, steps, .. } = self.trace_steps(layout, point, image, usize::MAX, 1);
         self.spare_states.push(state);
-        let first = trace.reads.first().map(|read| read.byte);
-        (first.is_some() || steps > usize::from(trace.is_given_up)).then_some(first)
+        let first = trace.reads.first().map(|read| (read.byte, layout.lasts[usize::from(read.byte)]));
+        (first.is_some() || steps > usize::from(trace.is_given_up)).then(|| first.unwrap_or_default())
     }
 
     /// Takes up to `most` steps. The first step that reads anything may read what it needs. Later steps may bring the
@@ -90,9 +91,9 @@ impl<'r> Interpreter<'r> {
                 this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
             {
                 let reads = trace.reads.len();
-                // A register is mostly 0, so a read that finds it so seldom makes a tree wider.
-                let is_idle = |byte: usize| byte >= FIRST_CELL + this.places && image.bytes()[byte] == 0;
-                let idle = trace.reads.iter().filter(|read| is_idle(read.byte.into())).take(usual).count();
+                // A register is mostly 0, so a read that allows for that seldom makes a tree wider.
+                let is_idle = |read: &&Read| usize::from(read.byte) >= FIRST_CELL + this.places && read.values.has(0);
+                let idle = trace.reads.iter().filter(is_idle).take(usual).count();
                 let room = if has_sown { reads } else { usual + idle };
                 (trace.room_for_reads, trace.room_for_checkpoints) =
                     (if reads == 0 && !has_sown { usize::MAX } else { room }, 1);

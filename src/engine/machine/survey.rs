@@ -14,7 +14,8 @@ use crate::engine::{BuiltinNumber, Interpreter, Seat, Stage, State};
 
 pub(super) type Masks = [u64; BOARDS];
 
-/// Some boards whose walks have stopped where a player may be about to act. Its sets have a bit for each of these.
+/// Some boards whose walks have stopped where a player may be about to act, or where a look ahead ends.
+/// Its sets have a bit for each of these.
 pub(super) struct Survey<'a, 'r> {
     pub machine: &'a mut Interpreter<'r>,
     pub layout: &'r Layout,

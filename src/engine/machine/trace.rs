@@ -35,10 +35,6 @@ impl ByteSet {
         self.0[member / 64] |= 1 << (member % 64);
     }
 
-    fn and(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-
     pub fn members(self) -> impl Iterator<Item = usize> {
         (0..).step_by(64).zip(self.0).flat_map(|(first, word)| each(word).map(move |bit| first + bit))
     }
@@ -112,7 +108,7 @@ pub(in crate::engine) struct Trace<'r> {
     pub(super) is_cut: bool,
     /// Its point says which holes are closed.
     pub(super) knows_closed: bool,
-    /// A look ahead asks only whether the first lap captures.
+    /// A look ahead asks only whether the move captures, and can stop once its first lap has.
     pub(super) seeks_capture: bool,
     /// That lap has come to its last seed.
     pub(super) has_landed: bool,
@@ -156,6 +152,7 @@ impl<'r> Trace<'r> {
         let (gain, answer) = (now - before as i32, test(now));
         let agrees = |value: usize| test(value as i32 + gain) == answer;
         // `last` stands for all the values from it to 255, so it counts only if they all agree. An image has no others.
+        // That is worth finding out only if the image has one of them, or if the values that agree reach up to them.
         let mut values = ByteSet::below(last, agrees);
         if (before >= last || values.has(last - 1))
             && ByteSet::below(BYTES - last, |more| !agrees(last + more)).len() == 0
@@ -184,7 +181,7 @@ impl<'r> Trace<'r> {
     fn narrow(&mut self, byte: usize, values: ByteSet) {
         let is_full = self.reads.len() >= self.room_for_reads;
         match self.reads.iter_mut().find(|read| usize::from(read.byte) == byte) {
-            Some(read) => read.values = read.values.and(values),
+            Some(read) => read.values.0 = std::array::from_fn(|word| read.values.0[word] & values.0[word]),
             None if values.len() > self.layout.lasts[byte].into() => {}
             None if is_full => (self.is_given_up, self.is_cut) = (true, true),
             None => self.reads.push(Read { byte: byte as u8, values }),
