@@ -50,6 +50,26 @@ fn estimates_meet_the_exact_expectation() {
     }
 }
 
+/// North's one move takes his last seed to South's first hole. South's two seeds cannot then feed North, so he has no move.
+#[test]
+fn a_condition_is_counted_where_it_leaves_no_move() {
+    for player in ["random", "greedy"] {
+        let position = "1,0,0,0,0,0/1,0,0,0,0,0 22,24 north";
+        let arguments = ["simulate", "ayoayo", "--json", "--games", "70", "--position", position, "--player", player];
+        let report = sower(&[&arguments[..], &["--random-opening", "0"]].concat()).json();
+        let feeding = report["rules"].as_array().unwrap().iter().find(|rule| rule["rule"] == "feeding").unwrap();
+        assert_eq!([&report["moves"], &feeding["times"]], [70, 70], "{player}");
+    }
+}
+
+#[test]
+fn undecided_games_come_with_advice() {
+    for games in ["el-arnab", "el-arnab kalah"] {
+        let text = sower(&words(&format!("simulate {games} --games 5 --max-laps 9"))).stdout.replace("\n ", "");
+        assert!(text.contains("5 games had no result only because") && text.contains("Raise --max-laps"), "{text}");
+    }
+}
+
 /// With one hole and one seed a side, South sows into his store, his row is bare, and it is 1-1.
 #[test]
 fn a_forced_game_is_counted_as_on_paper() {

@@ -3,6 +3,7 @@
 use super::aligned;
 use crate::Player;
 use crate::engine::{Seat, Verdict};
+use crate::limits;
 use crate::study::simulate::{EndedBy, Forfeits, Heading, Interval, SimulatedGame, SimulationReport};
 
 const BAR_WIDTH: u128 = 40;
@@ -23,7 +24,9 @@ pub fn text(report: &SimulationReport) -> String {
             (report.players.iter().zip(&report.player_wins)).map(|(player, &wins)| (format!("{player} wins"), wins));
         sections.push(shares("By player", rows, report));
     }
-    sections.extend(forfeits(&report.forfeits).map(|text| super::wrapped(&text, "  ")));
+    sections.extend(
+        undecided(report).into_iter().chain(forfeits(&report.forfeits)).map(|text| super::wrapped(&text, "  ")),
+    );
     let mut facts = Vec::new();
     if let Some(length) = &report.length {
         let mean = length.mean.map_or(String::new(), |mean| format!("mean {}, ", estimate(mean)));
@@ -132,9 +135,19 @@ pub fn comparison(reports: &[SimulationReport]) -> String {
     let each = if interrupted { format!("Up to {each} each (interrupted)") } else { format!("{each} each") };
     let head = format!("{each}, {}, seed {seed}, with 95% intervals", pairing(widest));
     let forfeits = reports.iter().flat_map(|it| forfeits(&it.forfeits).map(|text| format!("In {}, {text}", it.game)));
-    let sections =
-        [head, aligned(&rows, "<").join("\n")].into_iter().chain(forfeits.map(|it| super::wrapped(&it, "  ")));
+    let undecided = reports.iter().filter_map(|it| Some(format!("In {}, {}", it.game, undecided(it)?)));
+    let sections = [head, aligned(&rows, "<").join("\n")]
+        .into_iter()
+        .chain(undecided.chain(forfeits).map(|it| super::wrapped(&it, "  ")));
     sections.collect::<Vec<_>>().join("\n\n")
+}
+
+/// What to do about games that were given up, if a higher limit could help.
+fn undecided(report: &SimulationReport) -> Option<String> {
+    (report.undecided > 0 && report.max_laps < limits::LAPS.into()).then(|| {
+        let (games, laps) = (many(report.undecided, "game"), many(report.max_laps, "lap"));
+        format!("{games} had no result only because a move, or a look ahead at one, took over {laps}. Raise --max-laps to follow such moves.")
+    })
 }
 
 /// A paragraph for each player and cause.

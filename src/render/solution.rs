@@ -63,10 +63,12 @@ fn verdict(solution: &Solution, is_solitaire: bool) -> String {
             Some(Obstacle::Time) => "the time ran out; allow more with --time, or ask less with --winner",
             Some(Obstacle::Interrupted) => "the search was interrupted",
             Some(Obstacle::Chance) => "a move is drawn by lot, so best play has no one result",
-            Some(Obstacle::Undecided) => "a move neither ended nor repeated within the work limit",
+            Some(Obstacle::Undecided) => {
+                "a move neither ended nor repeated within the work limit; `sower audit` may find one"
+            }
             Some(Obstacle::Score) => "the scores are too large for the solver",
             Some(Obstacle::Memory) | None => {
-                "play can go round in circles or last very long, and its positions do not fit in --memory"
+                "play can go round in circles or last very long, and its positions do not fit in --memory; --winner may need less"
             }
         };
         return format!("Not exact: {cause}.");

@@ -43,8 +43,12 @@ fn fairness(balance: &Balance, is_solitaire: bool) -> Option<String> {
                 let first = if player == balance.first { ", who moves first," } else { "" };
                 let rival =
                     (0..trial.wins.len()).filter(|&seat| seat != player.index()).max_by_key(|&seat| trial.wins[seat]);
+                let repeats = match trial.first.is_mostly_repeats {
+                    true => format!(", though only {} of them differ", grouped(trial.first.distinct)),
+                    false => String::new(),
+                };
                 format!(
-                    "{who}, {player}{first} is favoured, and wins {} of games against {}.",
+                    "{who}, {player}{first} is favoured, and wins {} of games against {}{repeats}.",
                     won(player.index()),
                     won(rival.unwrap_or(0))
                 )

@@ -63,6 +63,7 @@ impl<'a> Worker<'a> {
     ) -> Option<Vec<SimulatedGame>> {
         let (size, refusals) = ((indexes.end - indexes.start) as usize, vec![0; self.counts.refusals.len()]);
         let (games, hashes) = (Vec::with_capacity(size), Vec::with_capacity(size));
+        (machine.notes_stuck, machine.stuck) = (indexes.start < WATCHED && self.judge.is_some(), None);
         self.batch = Batch { indexes, games, hashes, refusals, ..Batch::default() };
         match thinker {
             Some(thinker) => {
@@ -129,6 +130,7 @@ impl<'a> Worker<'a> {
             };
             guests.iter_mut().for_each(|guests| guests.note(chosen));
             game.note_move(chosen, machine.legal().len());
+            machine.stuck = None;
             machine.play(&mut position, machine.legal()[chosen], &mut history);
         }
         game.laps = machine.tally.laps;
@@ -139,18 +141,22 @@ impl<'a> Worker<'a> {
         Some(())
     }
 
-    /// Counts each rule that refuses any move in this position.
-    fn count_refusals(&mut self, position: &State, weight: u64) {
-        let mut refusing = SmallVec::<[OriginId; 4]>::new();
-        let Some(judge) = &mut self.judge else { return };
-        judge.list_with_refusals(position, &mut |_, refusal| {
-            if let Refusal::Guard(origin) | Refusal::Outdone(origin) = refusal
-                && !refusing.contains(&origin)
-            {
-                refusing.push(origin);
-                self.batch.refusals[origin.index()] += weight;
-            }
-        });
+    /// Counts each rule that refuses any move in a position, and in the one before it if a player had no move there.
+    fn count_refusals(&mut self, position: Option<&State>, weight: u64, machine: &mut Interpreter) {
+        let (Some(judge), stuck) = (&mut self.judge, machine.stuck.take()) else { return };
+        machine.swap_graphs(judge);
+        for position in stuck.iter().chain(position) {
+            let mut refusing = SmallVec::<[OriginId; 4]>::new();
+            judge.list_with_refusals(position, &mut |_, refusal| {
+                if let Refusal::Guard(origin) | Refusal::Outdone(origin) = refusal
+                    && !refusing.contains(&origin)
+                {
+                    refusing.push(origin);
+                    self.batch.refusals[origin.index()] += weight;
+                }
+            });
+        }
+        machine.swap_graphs(judge);
     }
 }
 
@@ -165,9 +171,7 @@ impl Referee for Worker<'_> {
     fn pause(&mut self, game: &mut Playout, position: &State, machine: &mut Interpreter) -> bool {
         let (moves, last) = (game.moves, self.settings.max_moves);
         if moves < last {
-            self.judge.iter_mut().for_each(|judge| machine.swap_graphs(judge));
-            self.count_refusals(position, if moves < WATCHED_MOVES { 1 } else { LATE_SAMPLE });
-            self.judge.iter_mut().for_each(|judge| machine.swap_graphs(judge));
+            self.count_refusals(Some(position), if moves < WATCHED_MOVES { 1 } else { LATE_SAMPLE }, machine);
             let is_sampled = |&moves: &u64| moves < WATCHED_MOVES || scramble(moves).is_multiple_of(LATE_SAMPLE);
             game.pause = (moves + 1..last).find(is_sampled).unwrap_or(last);
         }
@@ -175,6 +179,10 @@ impl Referee for Worker<'_> {
     }
 
     fn end(&mut self, game: &Playout, position: &State, machine: &mut Interpreter) {
+        if game.index < WATCHED {
+            self.count_refusals(None, 1, machine);
+        }
+        machine.stuck = None;
         let (&Playout { index, moves, laps, .. }, batch) = (game, &mut self.batch);
         let ending = position.outcome().map(|outcome| (outcome.verdict, EndedBy::Rule(outcome.cause)));
         let mut scores = SmallVec::new();
