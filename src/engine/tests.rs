@@ -47,7 +47,7 @@ struct Ended {
 
 impl Ended {
     fn new(game: &Playout, position: &State) -> Self {
-        let counts = [game.moves, game.laps, game.options, game.most_options as u64, game.hash];
+        let counts = [game.moves, game.laps, game.options, game.most_options.into(), game.hash];
         Self { position: position.clone(), counts }
     }
 }

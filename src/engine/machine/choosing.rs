@@ -78,9 +78,9 @@ impl<'r> Chooser<'r> {
         // The interpreter must say the same, if the survey leaves it a phrase that asks.
         machine.arrival.iter_mut().for_each(|arrival| arrival.is_proved = Some(false));
         let is_foreseen = |&index: &usize| {
-            let Board { game, image, edge, state, .. } = &boards[index];
+            let Board { foreseen, image, edge, state, .. } = &boards[index];
             let key = image.key(self.layout, if machine.rules.reads_round { state.round } else { 0 }, mover);
-            self.layout.raised.is_empty() && game.foreseen.contains(&(key ^ u128::from(edge.begins_turn())))
+            self.layout.raised.is_empty() && foreseen.contains(&(key ^ u128::from(edge.begins_turn())))
         };
         each(among).filter(is_foreseen).map(|index| 1 << index).sum()
     }

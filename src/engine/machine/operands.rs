@@ -297,9 +297,7 @@ impl Specialiser<'_> {
             | Places::Where(inner, _)
             | Places::While(inner, _)
             | Places::First(_, inner) => self.order(inner),
-            Places::Run(run) if run.keep.is_true() => {
-                Some(self.chain(run)?.into_iter().flat_map(|link| places_in(link.1)).collect())
-            }
+            Places::Run(run) => Some(self.chain(run)?.into_iter().flat_map(|link| places_in(link.1)).collect()),
             Places::Reversed(inner) => Some(self.order(inner)?.into_iter().rev().collect()),
             Places::Union(parts) => {
                 distinct(parts.iter().map(|part| self.order(part)).collect::<Option<Vec<_>>>()?.concat())

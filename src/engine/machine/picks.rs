@@ -150,6 +150,6 @@ fn pick(
         let (board, draw) = (boards[at], boards[at].game.random.clone().draw());
         let (options, number) = choose(at, board, draw);
         let (choice, options, number) = (scale(draw, options) as u16, options as u16, number as u32);
-        picks[usize::from(board.index) % BOARDS] = Pick { choice, options, number };
+        picks[usize::from(board.game.board) % BOARDS] = Pick { choice, options, number };
     }
 }

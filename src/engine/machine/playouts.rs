@@ -26,7 +26,9 @@ pub struct Playout {
     pub moves: u64,
     /// The legal moves, summed over every move made, and the most that there were.
     pub options: u64,
-    pub most_options: usize,
+    pub most_options: u32,
+    /// The index of its board.
+    pub board: u8,
     /// Of its moves, to tell it from other games.
     pub hash: u64,
     pub laps: u64,
@@ -34,20 +36,18 @@ pub struct Playout {
     pub pause: u64,
     /// The referee's own name for it.
     pub index: u64,
-    /// The keys of some positions that it is about to come to, from each of which a capture can be made.
-    pub foreseen: Vec<u128>,
 }
 
 impl Playout {
     pub fn new(index: u64, random: Random) -> Self {
-        Self { index, random, moves: 0, laps: 0, options: 0, most_options: 0, hash: 1, pause: 0, foreseen: Vec::new() }
+        Self { index, random, moves: 0, laps: 0, options: 0, most_options: 0, board: 0, hash: 1, pause: 0 }
     }
 
     #[inline(always)]
     pub fn note_move(&mut self, chosen: usize, options: usize) {
         self.hash = (self.hash.rotate_left(23) ^ chosen as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (self.moves, self.options) = (self.moves + 1, self.options + options as u64);
-        self.most_options = self.most_options.max(options);
+        self.most_options = self.most_options.max(options as u32);
     }
 }
 
@@ -61,15 +61,17 @@ pub trait Referee {
 }
 
 /// While a move is under way only the image is up to date. `state` has the right round, and a cursor at rest.
+/// A walk finds its edge and the image's first three blocks in one cache line.
 /// A board for [previews](super::previews) has no game and no history.
 #[repr(C, align(64))]
 pub(super) struct Board {
     pub game: Playout,
     pub edge: Edge,
-    pub index: u8,
     pub image: Image,
     pub state: State,
     pub history: History,
+    /// The keys of some positions that the game is about to come to, from each of which a capture can be made.
+    pub foreseen: Vec<u128>,
 }
 
 /// By mover, and by whether it begins a turn: the edge that stops at the next position.
@@ -92,7 +94,7 @@ impl<'r> Interpreter<'r> {
             (Playouts { start, first_moves, history, boards, arrivals: Arrivals::default() }, 0);
         for index in 0..BOARDS {
             let Some(game) = referee.next_game() else { break };
-            playouts.boards[index].game = game;
+            playouts.boards[index].game = Playout { board: index as u8, ..game };
             playouts.boards[index].history.reset_to(history, start.round);
             self.legal.clone_from(&playouts.first_moves);
             playing |= u64::from(playouts.choose_with_care(index, false, self, referee)?) << index;
@@ -140,16 +142,15 @@ impl<'r> Interpreter<'r> {
     }
 
     #[inline(always)]
-    fn count_laps<T>(&mut self, game: &mut Playout, play: impl FnOnce(&mut Self) -> T) -> T {
+    fn count_laps<T>(&mut self, game: &mut Playout, foreseen: &mut Vec<u128>, play: impl FnOnce(&mut Self) -> T) -> T {
         self.refuel();
         (self.tally.laps, self.stuck) = (game.laps, None);
         if self.rules.reads_captures_left {
-            self.foresight =
-                Some(Foresight { coming: Some(game.random.clone()), open: std::mem::take(&mut game.foreseen) });
+            self.foresight = Some(Foresight { coming: Some(game.random.clone()), open: std::mem::take(foreseen) });
         }
         let result = play(self);
         game.laps = self.tally.laps;
-        self.foresight.take().into_iter().for_each(|foresight| game.foreseen = foresight.open);
+        self.foresight.take().into_iter().for_each(|foresight| *foreseen = foresight.open);
         result
     }
 }
@@ -164,19 +165,19 @@ enum Next {
 impl Board {
     pub fn all(state: &State) -> Box<[Self; BOARDS]> {
         Box::new(std::array::from_fn(|index| Self {
-            game: Playout::new(0, Random::new(0, 0)),
+            game: Playout { board: index as u8, ..Playout::new(0, Random::new(0, 0)) },
             edge: Edge::stop(0),
-            index: index as u8,
             image: Image::BLANK,
             state: state.clone(),
             history: History::default(),
+            foreseen: Vec::new(),
         }))
     }
 
     /// Takes a move on from where its walk has stopped.
     #[inline(always)]
     fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
-        let Self { image, edge, game, state, history, .. } = self;
+        let Self { image, edge, game, state, history, foreseen, .. } = self;
         if edge.is_untraced() {
             *edge = machine.follow_edges(layout, layout.blocks, edge.made(), image, None);
             if let (true, mover) = edge.arrival() {
@@ -186,10 +187,11 @@ impl Board {
         image.unpack(layout, state);
         if edge.arrival().0 {
             return Next::Listed {
-                is_packed: machine.count_laps(game, |it| it.play_from(layout, *edge, image, state, history)),
+                is_packed: machine.count_laps(game, foreseen, |it| it.play_from(layout, *edge, image, state, history)),
             };
         }
-        let new_turn = machine.count_laps(game, |it| it.play_to_position(layout, *edge, image, state, history));
+        let new_turn =
+            machine.count_laps(game, foreseen, |it| it.play_to_position(layout, *edge, image, state, history));
         history.forget_earlier_rounds(state.round);
         let Some(new_turn) = new_turn else { return Next::Listed { is_packed: false } };
         let point = || Point::new(Step::Position { new_turn }, state, Aim::Play, false);
@@ -219,13 +221,13 @@ impl Playouts<'_> {
         machine: &mut Interpreter,
         referee: &mut dyn Referee,
     ) -> Option<bool> {
-        let Board { image, edge, game, state, history, .. } = &mut self.boards[index];
+        let Board { image, edge, game, state, history, foreseen, .. } = &mut self.boards[index];
         while !referee.is_cancelled() {
             let options = machine.legal.len();
             if options == 0 || (game.moves >= game.pause && !referee.pause(game, state, machine)) {
                 referee.end(game, state, machine);
                 let Some(next) = referee.next_game() else { return Some(false) };
-                (*game, is_packed) = (next, false);
+                (*game, is_packed) = (Playout { board: game.board, ..next }, false);
                 state.clone_from(self.start);
                 history.reset_to(self.history, state.round);
                 machine.legal.clone_from(&self.first_moves);
@@ -240,7 +242,7 @@ impl Playouts<'_> {
                 return Some(true);
             }
             is_packed = false;
-            machine.count_laps(game, |it| it.play_on(Exit::at(Step::Begin(chosen)), state, history));
+            machine.count_laps(game, foreseen, |it| it.play_on(Exit::at(Step::Begin(chosen)), state, history));
         }
         None
     }

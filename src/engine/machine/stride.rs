@@ -91,8 +91,10 @@ impl<'r> Interpreter<'r> {
                 this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
             {
                 let reads = trace.reads.len();
-                // A register is mostly 0, so a read that allows for that seldom makes a tree wider.
-                let is_idle = |read: &&Read| usize::from(read.byte) >= FIRST_CELL + this.places && read.values.has(0);
+                // A register is mostly 0, so a read that finds it so seldom makes a tree wider.
+                let is_idle = |read: &&Read| {
+                    usize::from(read.byte) >= FIRST_CELL + this.places && read.values.has(0) && read.is_exact(layout)
+                };
                 let idle = trace.reads.iter().filter(is_idle).take(usual).count();
                 let room = if has_sown { reads } else { usual + idle };
                 (trace.room_for_reads, trace.room_for_checkpoints) =

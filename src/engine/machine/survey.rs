@@ -114,7 +114,7 @@ impl<'r> Survey<'_, 'r> {
         machine.refuel();
         let mut survey = Survey { machine, layout, boards, all, mover, stage, scratch, left_out: 0 };
         let [most, few] = read(&mut survey).map(|set| set & !survey.left_out);
-        let as_boards = |set: u64| each(set).fold(0, |found, at| found | 1 << boards[at].index);
+        let as_boards = |set: u64| each(set).fold(0, |found, at| found | 1 << boards[at].game.board);
         [among ^ as_boards(all ^ most), as_boards(few)]
     }
 

@@ -19,6 +19,9 @@ const MOST_COUNTS: usize = 3;
 /// A byte that is known to have one of so few values does not count towards `MOST_COUNTS`.
 const FEW_VALUES: u32 = 5;
 
+/// A table that must tell values apart has room for this many at first.
+const SHORTEST_TABLE: usize = 16;
+
 /// An answer is not remembered if it looks further ahead than this many checkpoints.
 pub(super) const FURTHEST_LOOK: usize = 4;
 
@@ -78,7 +81,7 @@ impl Read {
     /// The last entry that a table needs in order to tell this read on an image.
     pub fn last_entry(&self, layout: &Layout, image: &Image) -> u8 {
         let (value, open) = (usize::from(image.bytes()[usize::from(self.byte)]), self.open_from(layout));
-        let last = if value >= open { open.max(1) } else { (value + 1).next_power_of_two() };
+        let last = if value >= open { open.max(1) } else { (value + 1).next_power_of_two().max(SHORTEST_TABLE) };
         last.min(self.layout_last(layout).into()) as u8
     }
 

@@ -41,7 +41,7 @@ struct Batch {
     games: Vec<SimulatedGame>,
     hashes: Vec<u64>,
     options: u64,
-    most_options: usize,
+    most_options: u32,
     /// For each rule, the positions in which it refused a move.
     refusals: Vec<u64>,
 }
@@ -93,7 +93,7 @@ impl<'a> Worker<'a> {
         counts.firings.iter_mut().zip(machine.take_firings()).for_each(|(sum, more)| *sum += more);
         counts.refusals.iter_mut().zip(batch.refusals).for_each(|(sum, more)| *sum += more);
         counts.options += batch.options;
-        counts.most_options = counts.most_options.max(batch.most_options as u64);
+        counts.most_options = counts.most_options.max(batch.most_options.into());
         Some(batch.games)
     }
 
