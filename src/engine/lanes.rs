@@ -132,6 +132,11 @@ impl Values {
         Self { low: self.low.wrapping_add_unsigned(self.span + 1), span: u32::MAX - self.span - 1, ..self }
     }
 
+    /// Whether it is plain to see that it has all the numbers from `low` to `high`, or none of them.
+    pub fn is_level(self, low: i32, high: i32) -> bool {
+        self.bits == !0 && [self.low, self.others().low].iter().all(|edge| !(low + 1..=high).contains(edge))
+    }
+
     /// A guess at how often a cell has one of them: most registers are 0 for most of the time.
     pub fn breadth(self) -> usize {
         [0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5].into_iter().filter(|&value| self.contains(value)).count()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::interpreter::Scope;
-use super::{Interpreter, Place, Places, Relation, Run, State};
+use super::{Condition, Interpreter, Number, Place, Places, Relation, Run, State};
 use crate::limits;
 
 impl Places {
@@ -82,6 +82,10 @@ impl<'r> Interpreter<'r> {
                     this.stack.extend(is_kept.then_some(place));
                     is_kept
                 });
+            }
+            Places::First(number, inner) if matches!(**number, Number::Literal(1)) => {
+                let place = self.first(inner, state, scope);
+                self.stack.extend(place);
             }
             Places::First(number, inner) => {
                 let number = self.number(number, state, scope).max(0) as usize;
@@ -168,16 +172,34 @@ impl<'r> Interpreter<'r> {
                 let place = self.first(inner, state, scope)?;
                 self.follow(relation, place, state, scope)
             }
-            Places::Where(inner, condition) => {
-                let list = self.select(inner, state, scope);
-                let found = list.clone().find(|&at| self.test(condition, state, scope.at(self.stack[at])));
-                let found = found.map(|at| self.stack[at]);
-                self.stack.truncate(list.start);
+            Places::Where(inner, condition) => self.first_where(inner, condition, state, scope),
+            _ => {
+                let list = self.select(places, state, scope);
+                self.stack.drain(list).next()
+            }
+        }
+    }
+
+    /// The first of some places that meets a condition. It goes no further along a run than it must.
+    fn first_where(&mut self, places: &Places, condition: &Condition, state: &State, scope: Scope) -> Option<Place> {
+        match places {
+            _ if !self.spend(2) => None,
+            Places::Union(parts) => parts.iter().find_map(|part| self.first_where(part, condition, state, scope)),
+            Places::Run(run) if !self.rules.leaves_tracks() => {
+                let (after, mut found) = (self.first(&run.after, state, scope).unwrap_or(Place::NONE), None);
+                self.walk(run, after, state, scope, |this, place| {
+                    let is_kept = this.test(&run.keep, state, scope.at(place));
+                    found = Some(place).filter(|_| is_kept && this.test(condition, state, scope.at(place)));
+                    is_kept && found.is_none()
+                });
                 found
             }
             _ => {
                 let list = self.select(places, state, scope);
-                self.stack.drain(list).next()
+                let found = list.clone().find(|&at| self.test(condition, state, scope.at(self.stack[at])));
+                let found = found.map(|at| self.stack[at]);
+                self.stack.truncate(list.start);
+                found
             }
         }
     }

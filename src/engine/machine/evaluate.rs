@@ -2,12 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::column::Column;
 use super::image::{CAPTURED, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
 use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, fold, places_in, unfold};
 use super::trace::FURTHEST_LOOK;
 use crate::engine::interpreter::Scope;
-use crate::engine::lanes::Cells;
+use crate::engine::lanes::{Cells, Values};
 use crate::engine::{BuiltinNumber, Interpreter, Lift, Move, Number, Place, Seat, State};
 
 /// A trace does not follow a test of more places than this.
@@ -18,7 +17,7 @@ impl Interpreter<'_> {
     pub(super) fn check(&mut self, test: &Test, state: &State, it: Place) -> bool {
         match test {
             Test::Constant(value) => *value,
-            Test::Cell(leaf) => self.cell_is(leaf.cell as usize, state, |value| leaf.values.contains(value)),
+            Test::Cell(leaf) => self.cell_has(leaf.cell as usize, state, leaf.values),
             _ => self.check_compound(test, state, it),
         }
     }
@@ -61,7 +60,10 @@ impl Interpreter<'_> {
             Test::Constant(_) | Test::Cell(..) => self.check(test, state, it),
             Test::Occupied(mask, wanted) => self.has_seeds(*mask, state) == *wanted,
             Test::Builtin(builtin, values) => self.builtin_is(*builtin, state, |value| values.contains(value)),
-            Test::At(spot, cells, values) => self.value_is(spot, *cells, state, it, |value| values.contains(value)),
+            Test::At(spot, cells, values) => match cells.cell(self.locate(spot, state, it)) {
+                Some(cell) => self.cell_has(cell, state, *values),
+                None => values.contains(0),
+            },
             Test::In(spot, mask) => bit(self.locate(spot, state, it)) & mask != 0,
             Test::Between(amount, values) => self.amount_is(amount, state, it, |value| values.contains(value)),
             Test::Counts(both) => self.amount_is(&both.0, state, it, |value| both.1.contains(value)),
@@ -99,7 +101,10 @@ impl Interpreter<'_> {
     fn trace_amount(&mut self, amount: &Amount, state: &State, it: Place, test: &dyn Fn(i32) -> bool) -> bool {
         match amount {
             Amount::Cell(cell) => self.cell_is(*cell, state, test),
-            Amount::At(spot, cells) => self.value_is(spot, *cells, state, it, test),
+            Amount::At(spot, cells) => match cells.cell(self.locate(spot, state, it)) {
+                Some(cell) => self.cell_is(cell, state, test),
+                None => test(0),
+            },
             Amount::Builtin(builtin) => self.builtin_is(*builtin, state, test),
             Amount::Sum(cells) if *cells == (0..self.rules.board.holes()) => {
                 let seeds = state.holes(self.rules).iter().sum();
@@ -111,14 +116,6 @@ impl Interpreter<'_> {
                 self.trace_amount(&both[0], state, it, &|left| test(operator.apply(left, right)))
             }
             _ => test(self.measure(amount, state, it)),
-        }
-    }
-
-    #[inline(always)]
-    fn value_is(&mut self, spot: &Spot, cells: Column, state: &State, it: Place, test: impl Fn(i32) -> bool) -> bool {
-        match cells.cell(self.locate(spot, state, it)) {
-            Some(cell) => self.cell_is(cell, state, test),
-            None => test(0),
         }
     }
 
@@ -146,7 +143,7 @@ impl Interpreter<'_> {
         match &self.trace {
             None => state.cells.all_occupied(self.places) & mask != 0,
             Some(trace) if places_in(mask).any(|place| trace.has_gained(place, state)) => true,
-            Some(_) => places_in(mask).any(|place| self.cell_is(place.index(), state, |seeds| seeds > 0)),
+            Some(_) => places_in(mask).any(|place| self.cell_has(place.index(), state, Values::POSITIVE)),
         }
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Filter {
     /// Every place that it will be asked about.
     pub from: Mask,
     pub mask_test: MaskTest,
+    /// The same as one scan, if it can be. A place passes if it does in any window.
+    pub scan: Option<Scan>,
     /// Its answers are kept in the graph.
     pub is_remembered: bool,
     /// The places that pass this pass the guard, with no need for an answer from the graph.
@@ -68,23 +70,7 @@ impl Filter {
         let test = Test::any(others);
         let mask_test = MaskTest::new(rules, &test, from);
         let is_remembered = begins && !mask_test.is_swift() && !test.looks_far(rules);
-        Self { waiver: Test::any(waivers), test, from, is_remembered, sure, mask_test }
-    }
-
-    /// The same as one scan, if it can be, and is never waived.
-    pub fn scan(&self) -> Option<Scan> {
-        let parts = match self.mask_test.clone().not() {
-            _ if !self.waiver.is(false) => return None,
-            MaskTest::All(parts) => parts,
-            part => vec![part],
-        };
-        parts.into_iter().try_fold(Scan { always: 0, windows: Vec::new() }, |all, part| match part.not() {
-            MaskTest::Fixed(places) => Some(Scan { always: all.always | places, ..all }),
-            MaskTest::Scan(it) => {
-                Some(Scan { always: all.always | it.always, windows: [all.windows, it.windows].concat() })
-            }
-            _ => None,
-        })
+        Self { waiver: Test::any(waivers), test, from, is_remembered, sure, scan: mask_test.as_scan(), mask_test }
     }
 
     /// Whether it reads all places at once.
@@ -124,6 +110,20 @@ impl MaskTest {
             Self::Not(inner) => *inner,
             mask_test => Self::Not(Box::new(mask_test)),
         }
+    }
+
+    fn as_scan(&self) -> Option<Scan> {
+        let parts = match self.clone().not() {
+            MaskTest::All(parts) => parts,
+            part => vec![part],
+        };
+        parts.into_iter().try_fold(Scan { always: 0, windows: Vec::new() }, |all, part| match part.not() {
+            MaskTest::Fixed(places) => Some(Scan { always: all.always | places, ..all }),
+            MaskTest::Scan(it) => {
+                Some(Scan { always: all.always | it.always, windows: [all.windows, it.windows].concat() })
+            }
+            _ => None,
+        })
     }
 
     fn is_swift(&self) -> bool {

@@ -87,7 +87,7 @@ impl Usual {
         for (filter, if_possible) in
             group.binding.iter().chain(&group.last).map(|filter| (filter, false)).chain(preferred)
         {
-            match filter.scan() {
+            match filter.scan.clone().filter(|_| filter.waiver.is(false)) {
                 Some(scan) => scans.push((scan, if_possible)),
                 None => alarms.push(filter.waiver.clone().not()),
             }

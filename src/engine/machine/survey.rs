@@ -272,6 +272,8 @@ impl Positions<BOARDS> for Survey<'_, '_> {
         let bound = among ^ self.holds(&filter.waiver, among);
         if bound == 0 {
             return among;
+        } else if let Some(scan) = filter.scan.as_ref().filter(|_| !matches!(filter.mask_test, MaskTest::Scan(_))) {
+            return among ^ bound ^ change(self.boards, bound, masks, |_, board, mask| mask & scan.read(&board.image));
         } else if !filter.is_remembered {
             return among ^ bound ^ self.passing(&filter.mask_test, bound, masks);
         }

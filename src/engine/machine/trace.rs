@@ -9,7 +9,7 @@ use super::column::Column;
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, MARKS, ORIGIN};
 use super::layout::Layout;
 use super::program::each;
-use crate::engine::lanes::{LANES, positive_bytes};
+use crate::engine::lanes::{LANES, Values, positive_bytes};
 use crate::engine::{Interpreter, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
@@ -145,8 +145,13 @@ impl<'r> Trace<'r> {
     }
 
     /// Notes that a byte, which now holds a value, is put to a test.
-    #[inline(never)]
     pub(super) fn test(&mut self, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
+        self.test_for(None, byte, now, test);
+    }
+
+    /// The same, and quicker if the values that pass are given.
+    #[inline(never)]
+    fn test_for(&mut self, passing: Option<Values>, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
         let is_exact = self.reads.iter().any(|read| usize::from(read.byte) == byte && read.is_exact(self.layout));
         if self.is_given_up || self.written.has(byte) || is_exact {
             return;
@@ -157,9 +162,11 @@ impl<'r> Trace<'r> {
         // `last` stands for all the values from it to 255, so it counts only if they all agree. An image has no others.
         // That is worth finding out only if the image has one of them, or if the values that agree reach up to them.
         let mut values = ByteSet::below(last, agrees);
-        if (before >= last || values.has(last - 1))
-            && ByteSet::below(BYTES - last, |more| !agrees(last + more)).len() == 0
-        {
+        let all_agree = || match passing {
+            Some(passing) if passing.is_level(last as i32 + gain, BYTES as i32 + gain) => agrees(last),
+            _ => ByteSet::below(BYTES - last, |more| !agrees(last + more)).len() == 0,
+        };
+        if (before >= last || values.has(last - 1)) && all_agree() {
             values.add(last);
         } else if before >= last {
             (values, self.is_given_up) = (ByteSet::default(), true);
@@ -249,6 +256,14 @@ impl<'r> Trace<'r> {
 }
 
 impl Interpreter<'_> {
+    #[inline(always)]
+    pub(super) fn cell_has(&mut self, cell: usize, state: &State, values: Values) -> bool {
+        if let Some(trace) = &mut self.trace {
+            trace.test_for(Some(values), FIRST_CELL + cell, state.cells[cell], move |value| values.contains(value));
+        }
+        values.contains(state.cells[cell])
+    }
+
     /// Whether a cell passes a test.
     #[inline(always)]
     pub(super) fn cell_is(&mut self, cell: usize, state: &State, test: impl Fn(i32) -> bool) -> bool {
