@@ -6,6 +6,36 @@ use super::{Cursor, Place, Rules, State};
 const WARM_UP: u64 = 64;
 pub(super) const UNWATCHED: u8 = WARM_UP as u8 - 1;
 
+/// A stamp has a byte for each of so many places.
+pub(super) const STAMPED: usize = 6;
+
+/// A number for a checkpoint, from the seeds in the first few places and from the hand. Alike positions have the same,
+/// and but for its lowest 16 bits it keeps their order. Those are at least 256. It holds for up to 128 places and 255 seeds.
+#[inline(always)]
+pub(super) fn stamp(places: &[i32], cursor: &Cursor) -> u64 {
+    let hand = u64::from(cursor.here.0 as u8 ^ 0x80) << 8 | u64::from(cursor.hand as u8);
+    places
+        .iter()
+        .take(STAMPED)
+        .zip(0..)
+        .fold(hand, |stamp, (&seeds, at)| stamp | u64::from(seeds as u8) << (56 - 8 * at))
+}
+
+/// The checkpoints that a search must see, by their [stamps](stamp).
+#[derive(Clone, Copy)]
+pub(super) struct Sought {
+    noted: u64,
+    /// A position with a stamp up to this may be the least so far.
+    least: u64,
+}
+
+impl Sought {
+    #[inline(always)]
+    pub fn has(self, stamp: u64) -> bool {
+        stamp == self.noted || stamp <= self.least
+    }
+}
+
 /// Watches the checkpoints of one move: the places at which it could loop.
 pub struct Watch {
     checkpoints: u64,
@@ -15,6 +45,8 @@ pub struct Watch {
     noted: (Place, i32),
     pub laps: u64,
     pub drops: u64,
+    /// It is enough to know that there is a cycle, with no least position.
+    pub stops_at_once: bool,
     search: Option<Box<Search>>,
 }
 
@@ -37,7 +69,15 @@ pub struct Period {
 impl Default for Watch {
     #[inline(always)]
     fn default() -> Self {
-        Self { checkpoints: 0, due: WARM_UP, noted: (Place::NONE, 0), laps: 0, drops: 0, search: None }
+        Self {
+            checkpoints: 0,
+            due: WARM_UP,
+            noted: (Place::NONE, 0),
+            laps: 0,
+            drops: 0,
+            stops_at_once: false,
+            search: None,
+        }
     }
 }
 
@@ -55,11 +95,16 @@ impl Watch {
         self.look_closer(rules, site, state)
     }
 
-    /// How many checkpoints it need not see, unless the hand is at this place with this many seeds.
+    /// How many checkpoints it need not see, unless they are sought. If `counts_drops`, it must see all those of a cycle.
     #[inline(always)]
-    pub(super) fn leeway(&self, lap_limit: u64) -> (u8, Option<(Place, i32)>) {
-        let leeway = self.due.saturating_sub(self.checkpoints + 1).min(lap_limit.saturating_sub(self.laps));
-        (leeway.min(UNWATCHED.into()) as u8, self.search.is_some().then_some(self.noted))
+    pub(super) fn leeway(&self, rules: &Rules, lap_limit: u64, counts_drops: bool) -> (u8, Option<Sought>) {
+        let stamp = |state: &State| stamp(state.places(rules), &state.cursor);
+        let least = self.search.as_ref().and_then(|search| search.least.as_ref());
+        let due = if least.is_some() && !counts_drops { u64::MAX } else { self.due };
+        let leeway = due.saturating_sub(self.checkpoints + 1).min(lap_limit.saturating_sub(self.laps));
+        let sought =
+            |search: &Search| Sought { noted: stamp(&search.state), least: least.map_or(0, |it| stamp(it) | 0xFFFF) };
+        (leeway.min(UNWATCHED.into()) as u8, self.search.as_deref().map(sought))
     }
 
     /// Notes laps and checkpoints that it has not seen.
@@ -93,13 +138,13 @@ impl Watch {
             return None;
         };
         let back = search.site == site && alike(rules, &search.state, state);
+        if back && (search.least.is_some() || self.stops_at_once) {
+            search.least.iter().for_each(|least| state.clone_from(least));
+            let period = Period { laps: laps - search.laps, drops: drops - search.drops };
+            self.search = None;
+            return Some(period);
+        }
         match &mut search.least {
-            Some(least) if back => {
-                state.clone_from(least);
-                let period = Period { laps: laps - search.laps, drops: drops - search.drops };
-                self.search = None;
-                return Some(period);
-            }
             Some(least) if order(state) < order(least) => least.clone_from(state),
             Some(_) => {}
             None if back || checkpoints == 2 * search.checkpoints => {

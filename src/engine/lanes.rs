@@ -132,9 +132,9 @@ impl Values {
         Self { low: self.low.wrapping_add_unsigned(self.span + 1), span: u32::MAX - self.span - 1, ..self }
     }
 
-    /// Whether it is plain to see that it has all the numbers from `low` to `high`, or none of them.
-    pub fn is_level(self, low: i32, high: i32) -> bool {
-        self.bits == !0 && [self.low, self.others().low].iter().all(|edge| !(low + 1..=high).contains(edge))
+    /// If it is a plain range: the first number that it has, and the first after that which it lacks.
+    pub fn bounds(self) -> Option<[i32; 2]> {
+        (self.bits == !0).then_some([self.low, self.others().low])
     }
 
     /// A guess at how often a cell has one of them: most registers are 0 for most of the time.

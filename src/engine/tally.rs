@@ -1,6 +1,6 @@
 //! What the interpreter counts as it plays.
 
-use super::OriginId;
+use super::{Interpreter, OriginId};
 
 /// The counts go on from one move to the next. Looking ahead adds nothing to them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +22,18 @@ impl Tally {
     }
 
     #[inline(always)]
-    pub(super) fn rule(&mut self, origin: OriginId) {
-        self.firings[origin.index()] += self.weight;
-    }
-
-    #[inline(always)]
     pub(super) fn lap(&mut self) {
         self.laps += self.weight;
+    }
+}
+
+impl Interpreter<'_> {
+    /// Counts a move, an option or a rule that acts.
+    #[inline(always)]
+    pub(super) fn count_firing(&mut self, origin: OriginId) {
+        match &mut self.trace {
+            None => self.tally.firings[origin.index()] += self.tally.weight,
+            Some(trace) => trace.firings.extend((self.tally.weight > 0).then_some(origin.0)),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The one fixed course of a turn, from a chosen move to the next point at which a player must act.
 
-use super::cycle::Watch;
+use super::cycle::{Watch, stamp};
 use super::effects::Flow;
 use super::interpreter::Scope;
 use super::lanes::Cells;
@@ -71,7 +71,9 @@ impl<'h> TurnRun<'h> {
 
     /// A run with no history, which may stop at a horizon.
     pub fn aimed(horizon: Option<Horizon>, landed: bool) -> Self {
-        Self { history: None, horizon, watch: Watch::default(), pauses: false, landed }
+        let mut watch = Watch::default();
+        watch.stops_at_once = horizon == Some(Horizon::Move);
+        Self { history: None, horizon, watch, pauses: false, landed }
     }
 
     /// A run with no history, whose move is undecided if it takes more laps than this.
@@ -136,7 +138,7 @@ impl<'r> Interpreter<'r> {
         }
         let (rules, index) = (self.rules, usize::from(chosen.action));
         let (action, scope) = (&rules.actions[index], self.consider(chosen, state));
-        self.tally.rule(action.origin);
+        self.count_firing(action.origin);
         observer.see(Happening::Rule(action.origin), state);
         if let Stage::Choice { event, rule, .. } = std::mem::replace(&mut state.stage, Stage::Move) {
             return match self.carry_out(index, state, scope, observer) {
@@ -417,7 +419,7 @@ impl<'r> Interpreter<'r> {
         observer: &mut O,
     ) -> Option<Step> {
         let (rule, scope) = (&self.rules.on(event)[due.index as usize], Scope::of(state));
-        self.tally.rule(rule.origin);
+        self.count_firing(rule.origin);
         observer.see(Happening::Rule(rule.origin), state);
         let flow = match due.operations.filter(|_| O::GRANULARITY < Granularity::Effects) {
             Some(operations) => self.operate(operations, state, scope.it),
@@ -522,7 +524,7 @@ impl<'r> Interpreter<'r> {
         observer: &mut impl Observer,
     ) -> Option<Step> {
         if let Some(trace) = &mut self.trace {
-            trace.pass_checkpoint(state.cursor.here, state.cursor.hand);
+            trace.pass_checkpoint(stamp(state.places(self.rules), &state.cursor));
             return None;
         }
         let period = run.watch.check(self.rules, site, state)?;

@@ -91,9 +91,9 @@ impl<'r> Interpreter<'r> {
         if self.graph.get(layout).is_full() {
             return UNTRACEABLE;
         }
-        let (answer, trace, _) = self.traced(Trace::at_rest(layout, image), ask);
+        let (answer, trace) = self.traced(Trace::at_rest(layout, image), ask);
         let answer = if trace.is_given_up { UNTRACEABLE } else { answer };
-        self.graph.get(layout).add(layout, root, image, trace.reads, Edge::stop(answer));
+        self.graph.get(layout).add(root, image, &trace.reads, Edge::stop(answer));
         answer
     }
 }

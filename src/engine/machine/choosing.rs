@@ -68,7 +68,7 @@ impl<'r> Chooser<'r> {
             history.truncate(history.len() - usize::from(looks_back));
             machine.find_root(layout, menu, Stage::Move, row, picks[index], &boards[index]);
         }
-        each(begun & stuck).flat_map(|_| listing.passes).for_each(|rule| machine.tally.rule(rule));
+        each(begun & stuck).flat_map(|_| listing.passes).for_each(|rule| machine.count_firing(rule));
         begun
     }
 

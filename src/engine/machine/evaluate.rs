@@ -1,7 +1,6 @@
 //! Reads specialised phrases in a position.
 
-use std::cmp::Ordering;
-
+use super::column::Column;
 use super::image::{CAPTURED, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
 use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, fold, places_in, unfold};
 use super::trace::FURTHEST_LOOK;
@@ -60,17 +59,18 @@ impl Interpreter<'_> {
             Test::Constant(_) | Test::Cell(..) => self.check(test, state, it),
             Test::Occupied(mask, wanted) => self.has_seeds(*mask, state) == *wanted,
             Test::Builtin(builtin, values) => self.builtin_is(*builtin, state, |value| values.contains(value)),
-            Test::At(spot, cells, values) => match cells.cell(self.locate(spot, state, it)) {
-                Some(cell) => self.cell_has(cell, state, *values),
-                None => values.contains(0),
-            },
+            Test::At(spot, cells, values) => self.place_has(spot, cells, state, it, *values),
             Test::In(spot, mask) => bit(self.locate(spot, state, it)) & mask != 0,
-            Test::Between(amount, values) => self.amount_is(amount, state, it, |value| values.contains(value)),
+            Test::Between(amount, values) => self.amount_has(amount, state, it, *values),
             Test::Counts(both) => self.amount_is(&both.0, state, it, |value| both.1.contains(value)),
-            Test::Equal(both) | Test::Less(both) => {
-                let wanted = if let Test::Less(_) = test { Ordering::Less } else { Ordering::Equal };
+            Test::Equal(both) => {
                 let right = self.measure(&both[1], state, it);
-                self.amount_is(&both[0], state, it, |left| left.cmp(&right) == wanted)
+                self.amount_has(&both[0], state, it, Values::exactly(right))
+            }
+            Test::Less(both) => {
+                let less =
+                    self.measure(&both[1], state, it).checked_sub(1).and_then(|top| Values::range(i32::MIN, top));
+                less.is_some_and(|less| self.amount_has(&both[0], state, it, less))
             }
             Test::Some(set) => self.members(set, state, it) != 0,
             Test::SomeOccupied(set) => {
@@ -85,6 +85,23 @@ impl Interpreter<'_> {
             Test::Once(inner) => self.check(inner, state, it),
             Test::After(look) => self.look(look, state, it),
             Test::Tree(tree) => !self.gives_up_trace() && self.check_tree(tree, state, it),
+        }
+    }
+
+    #[inline(always)]
+    fn place_has(&mut self, spot: &Spot, cells: &Column, state: &State, it: Place, values: Values) -> bool {
+        match cells.cell(self.locate(spot, state, it)) {
+            Some(cell) => self.cell_has(cell, state, values),
+            None => values.contains(0),
+        }
+    }
+
+    #[inline(always)]
+    fn amount_has(&mut self, amount: &Amount, state: &State, it: Place, values: Values) -> bool {
+        match amount {
+            Amount::Cell(cell) => self.cell_has(*cell, state, values),
+            Amount::At(spot, cells) => self.place_has(spot, cells, state, it, values),
+            _ => self.amount_is(amount, state, it, |value| values.contains(value)),
         }
     }
 

@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wide::bytemuck::pod_read_unaligned;
+use wide::bytemuck::{Pod, cast, cast_slice};
 
-use super::image::{BlockChange, Image, NO_STRIDE, take_uses};
+use super::byte_set::ByteSet;
+use super::image::{BlockChange, Image, UNCHANGED, take_uses};
 use super::layout::Layout;
-use super::trace::{ByteSet, Read, Reads};
+use super::trace::Read;
+use crate::engine::key::Key;
 use crate::engine::turn::Step;
 use crate::engine::{Cursor, Event, Horizon, Move, Place, Seat, Stage, State};
 
@@ -101,10 +103,8 @@ impl Point {
 }
 
 /// What a stride does.
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Change {
-    /// A [`BlockChange`] for each block of the image.
-    pub bytes: Vec<u8>,
+    pub blocks: SmallVec<[BlockChange; 8]>,
     /// The origins of the rules that act.
     pub firings: SmallVec<[u32; 4]>,
 }
@@ -160,8 +160,15 @@ impl Edge {
 
     /// The byte that its table looks at.
     #[inline(always)]
-    pub fn byte(self) -> usize {
-        usize::from(self.0 as u8)
+    pub fn byte(&self) -> usize {
+        self.part::<u8>(0).into()
+    }
+
+    /// One of its equal parts, from the lowest. An edge in memory is read quicker so than by shifts.
+    #[inline(always)]
+    fn part<T: Pod>(&self, at: usize) -> T {
+        let parts = cast_slice::<_, T>(std::slice::from_ref(&self.0));
+        parts[if cfg!(target_endian = "little") { at } else { parts.len() - 1 - at }]
     }
 
     #[inline(always)]
@@ -208,14 +215,14 @@ impl Edge {
     }
 
     #[inline(always)]
-    pub fn change(self) -> usize {
-        (self.0 as u32 >> 16) as usize
+    pub fn change(&self) -> usize {
+        self.part::<u16>(1).into()
     }
 
     /// The index of the edge that follows, given the value of its byte.
     #[inline(always)]
-    pub fn slot(self, value: u8) -> usize {
-        (self.0 >> 32) as usize + usize::from(value.min((self.0 >> 8) as u8))
+    pub fn slot(&self, value: u8) -> usize {
+        self.part::<u32>(1) as usize + usize::from(value).min(self.part::<u8>(1).into())
     }
 
     fn table(self) -> Range<usize> {
@@ -245,9 +252,14 @@ pub(super) struct Graph {
     pub options: Vec<Vec<Move>>,
     point_ids: FxHashMap<Point, usize>,
     rows: FxHashMap<Row, usize>,
-    change_ids: FxHashMap<Change, u16>,
+    /// By a [`Key`] of each change.
+    change_ids: FxHashMap<u128, u16>,
     /// By change, then by block.
     pub changes: Vec<BlockChange>,
+    /// The blocks that each change has. No stride has yet changed a later one, and many registers change only between moves.
+    pub width: usize,
+    /// A change, and the origin of a rule that acts in it.
+    firings: Vec<(u16, u32)>,
 }
 
 impl Graph {
@@ -261,9 +273,11 @@ impl Graph {
             rows: FxHashMap::default(),
             change_ids: FxHashMap::default(),
             changes: Vec::new(),
+            width: 2,
+            firings: Vec::new(),
         };
-        let bytes = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], NO_STRIDE, layout);
-        graph.change(Change { bytes, firings: SmallVec::new() });
+        let blocks = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], 0, layout);
+        graph.change(&Change { blocks, firings: SmallVec::new() });
         graph
     }
 
@@ -314,10 +328,17 @@ impl Graph {
         edge.goes_on().then(heading).flatten().unwrap_or(&edge).stopped_at()
     }
 
-    pub fn change(&mut self, change: Change) -> u16 {
+    pub fn change(&mut self, Change { blocks, firings }: &Change) -> u16 {
+        let words = blocks.as_flattened().iter().map(|&half| cast(half)).chain(firings.iter().map(|&it| it.into()));
         let id = self.change_ids.len() as u16;
-        *self.change_ids.entry(change).or_insert_with_key(|change| {
-            self.changes.extend(change.bytes.chunks(size_of::<BlockChange>()).map(pod_read_unaligned::<BlockChange>));
+        *self.change_ids.entry(words.fold(Key::default(), Key::with).done()).or_insert_with(|| {
+            self.firings.extend(firings.iter().map(|&origin| (id, origin)));
+            let width = blocks.iter().rposition(|block| *block != UNCHANGED).map_or(0, |last| last + 1);
+            if width > self.width {
+                let widened = |change: &[_]| [change, &vec![UNCHANGED; width - self.width]].concat();
+                (self.changes, self.width) = (self.changes.chunks(self.width).flat_map(widened).collect(), width);
+            }
+            self.changes.extend_from_slice(&blocks[..self.width]);
             id
         })
     }
@@ -360,51 +381,53 @@ impl Graph {
     /// Adds a leaf where an image finds none, for all images on which some reads come out alike.
     ///
     /// Its tables are short at first, so that the graph stays in the processor's cache.
-    pub fn add(&mut self, layout: &Layout, root: usize, image: &Image, mut reads: Reads, leaf: Edge) {
-        let (mut above, mut table, mut slot, mut read) = (0..0, root..root + 1, root, None::<Read>);
+    pub fn add(&mut self, root: usize, image: &Image, reads: &[Read], leaf: Edge) {
+        let (mut above, mut table, mut slot, mut read) = (0..0, root..root + 1, root, None::<&Read>);
+        let mut settled = ByteSet::default();
         loop {
             let edge = self.edges[slot];
-            let fits = |table: &Range<usize>, slot: usize| {
-                read.is_none_or(|read| match slot - table.start {
-                    value if slot + 1 < table.end => read.values.has(value),
-                    last => read.open_from(layout) <= last,
-                })
-            };
-            if let Some(read) = read.filter(|_| edge.is_untraced() && !fits(&table, slot)) {
-                let longer = self.table(read.byte, read.last_entry(layout, image), edge);
+            let fitting =
+                |table: &Range<usize>| read.map_or(ByteSet::below(table.len()), |it| it.entries(table.len() - 1));
+            let mut fits = fitting(&table);
+            if let Some(read) = read.filter(|_| edge.is_untraced() && !fits.has(slot - table.start)) {
+                let longer = self.table(read.byte, read.last_entry(image), edge);
                 self.edges.copy_within(table.clone(), longer.stopped_at());
                 let is_way_in = |edge: &&mut Edge| edge.only_looks() && edge.stopped_at() == table.start;
                 self.edges[above.clone()].iter_mut().filter(is_way_in).for_each(|edge| *edge = longer);
                 (table, slot) = (longer.table(), longer.slot(image.bytes()[longer.byte()]));
+                fits = fitting(&table);
             }
             // A read needs no table further down if every value that takes this edge fits it. A new edge is given to just those.
-            if edge.is_untraced() || table.clone().all(|slot| self.edges[slot] != edge || fits(&table, slot)) {
-                reads.retain(|other| read.is_none_or(|read| read.byte != other.byte));
+            let mut entries = self.edges[table.clone()].iter().enumerate();
+            if let Some(read) =
+                read.filter(|_| edge.is_untraced() || entries.all(|(at, it)| *it != edge || fits.has(at)))
+            {
+                settled.add(read.byte.into());
             }
-            // Each new table is for a read that the next turn of the loop drops, so the loop ends.
+            let mut open = reads.iter().filter(|read| !settled.has(read.byte.into()));
+            // Each new table is for a read that the next turn of the loop settles, so the loop ends.
             if edge.is_untraced() {
-                let next =
-                    reads.first().map_or(leaf, |read| self.table(read.byte, read.last_entry(layout, image), edge));
-                for slot in table.clone() {
-                    if self.edges[slot].is_untraced() && fits(&table, slot) {
-                        self.edges[slot] = next;
-                    }
+                let first = open.clone().next();
+                let next = first.map_or(leaf, |read| self.table(read.byte, read.last_entry(image), edge));
+                for at in fits.members() {
+                    let entry = &mut self.edges[table.start + at];
+                    *entry = if entry.is_untraced() { next } else { *entry };
                 }
-                if reads.is_empty() {
+                if first.is_none() {
                     return;
                 }
             }
             let edge = self.edges[slot];
             (above, table, slot) = (table, edge.table(), edge.slot(image.bytes()[edge.byte()]));
-            read = reads.iter().find(|read| usize::from(read.byte) == edge.byte() && table.len() > 1).copied();
+            read = open.find(|read| usize::from(read.byte) == edge.byte() && table.len() > 1);
         }
     }
 
     /// Adds to the firings of each origin those that were made by the graph, and counts from 0 again.
     pub fn hand_in_firings(&mut self, firings: &mut [u64]) {
-        for (change, &id) in &self.change_ids {
-            let uses = take_uses(&mut self.changes[usize::from(id) * change.bytes.len() / size_of::<BlockChange>()]);
-            change.firings.iter().for_each(|&origin| firings[origin as usize] += uses);
+        for origins in self.firings.chunk_by(|one, next| one.0 == next.0) {
+            let uses = take_uses(&mut self.changes[usize::from(origins[0].0) * self.width]);
+            origins.iter().for_each(|&(_, origin)| firings[origin as usize] += uses);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A position as bytes, so that one vector instruction reads or changes sixteen cells.
 
-use wide::bytemuck::{cast_mut, cast_ref};
+use smallvec::SmallVec;
+use wide::bytemuck::{cast, cast_mut, cast_ref};
 use wide::u8x16;
 
+use super::byte_set::ByteSet;
 use super::layout::Layout;
 use super::program::Amount;
-use super::trace::ByteSet;
 use crate::engine::key::Key;
 use crate::engine::lanes::{self, Bytes, Cells, LANES, Probe, Sum};
 use crate::engine::{Cursor, Place, Seat, State};
@@ -38,8 +39,10 @@ const FULL: u8 = 128;
 pub(in crate::engine) struct Image([u8x16; BYTES / LANES]);
 
 /// The bits of a block that are kept, and the bytes that are then added.
-/// The first block's `CLOSED` half never changes. In its place are the count of the change's uses, and its [`stamp`].
+/// The first block's `CLOSED` half never changes. In its place are the count of the change's uses, and its [stamp](stamp_of).
 pub(super) type BlockChange = [u8x16; 2];
+
+pub(super) const UNCHANGED: BlockChange = [u8x16::MAX, u8x16::ZERO];
 
 /// What `CHECKPOINTS` begins at, if a walk may pass so many.
 #[inline(always)]
@@ -47,15 +50,10 @@ pub(super) fn first_checkpoint(leeway: u8) -> u8 {
     FULL + 1 - leeway
 }
 
-/// A number for a stride's checkpoint, if it has one: where the hand is there, and what it holds.
-#[inline(always)]
-pub(super) fn stamp(checkpoint: Option<(Place, i32)>) -> u64 {
-    checkpoint.map_or(1, |(here, hand)| 1 << 63 | u64::from(here.0) << 32 | hand as u64)
-}
+/// The stamp of a stride with no checkpoint. A step within a tree has 0, so that it shares its change with no stride.
+pub(super) const NO_CHECKPOINT: u64 = 1;
 
-/// The stamp of the change that a step within a tree makes, which is none.
-pub(super) const NO_STRIDE: u64 = 0;
-
+/// What the stamp of a stride's checkpoint has beyond [that of the image](Image::stamp) before it.
 #[inline(always)]
 pub(super) fn stamp_of(first_block: &BlockChange) -> u64 {
     cast_ref::<_, [u64; 4]>(first_block)[3]
@@ -185,6 +183,17 @@ impl Image {
         blocks.fold(Key::default(), Key::with_bytes).with_turn(round, mover).done()
     }
 
+    /// The part of a checkpoint's stamp that is for the seeds on the board.
+    #[inline(always)]
+    pub(super) fn stamp(&self, layout: &Layout) -> u64 {
+        u64::from_be_bytes(self.bytes().as_chunks().0[FIRST_CELL / 8]) & layout.stamped
+    }
+
+    /// Whether a walk has no room for another stride.
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes()[CAPTURED].max(self.bytes()[CHECKPOINTS]) >= FULL
+    }
+
     /// Those that the walk has sown.
     #[inline(always)]
     pub(super) fn laps(&self) -> u8 {
@@ -229,7 +238,7 @@ impl Image {
         changed | changed << 8
     }
 
-    /// The change that leads from an earlier image to this one, as bytes. `counts` are for `LAP` and the two after it.
+    /// The change that leads from an earlier image to this one. `counts` are for `LAP` and the two after it.
     pub(super) fn since(
         &self,
         before: &Self,
@@ -237,7 +246,7 @@ impl Image {
         counts: [u8; 3],
         stamp: u64,
         layout: &Layout,
-    ) -> Vec<u8> {
+    ) -> SmallVec<[BlockChange; 8]> {
         let mut kept = Self([u8x16::MAX; _]);
         written.members().for_each(|byte| kept.bytes_mut()[byte] = 0);
         // The end of a move puts the cursor to rest, which is no write: nothing reads it there.
@@ -248,12 +257,8 @@ impl Image {
         };
         let added = (0..CLOSED).fold(0_i64, |word, byte| word.wrapping_add(gain(byte) << (8 * byte)));
         let first = u64::from_le_bytes(kept.bytes().as_chunks().0[0]) | !0 << (8 * LAP);
-        let mut change = [first, 0, added as u64, stamp].map(u64::to_ne_bytes).as_flattened().to_vec();
-        for block in 1..layout.blocks {
-            let added = self.0[block] - (before.0[block] & kept.0[block]);
-            change.extend([kept.0[block].to_array(), added.to_array()].as_flattened());
-        }
-        change
+        let cells = (1..layout.blocks).map(|at| [kept.0[at], self.0[at] - (before.0[at] & kept.0[at])]);
+        [cast([first, 0, added as u64, stamp])].into_iter().chain(cells).collect()
     }
 
     #[inline(always)]

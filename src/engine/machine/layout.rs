@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::image::{BYTES, CLOSED, CLOSED_RUN, FIRST_CELL, HIGHEST_START, IN_HOLES, LIFTED, MARKS};
+use crate::engine::cycle::STAMPED;
 use crate::engine::lanes::{LANES, Weights};
 use crate::engine::{
     BuiltinNumber, Effect, Event, Expression, Number, RegisterId, RegisterKind, Rules, Slot, State, Value,
@@ -30,6 +31,8 @@ pub(super) struct Layout {
     /// For each block that has places, which cells are holes, and which are places.
     pub seeds: Vec<[Weights; 2]>,
     pub reads_captured: bool,
+    /// The bits of a checkpoint's stamp that are for seeds on the board.
+    pub stamped: u64,
 }
 
 impl Layout {
@@ -67,6 +70,7 @@ impl Layout {
             blocks,
             holes: board.holes(),
             lasts,
+            stamped: !(u64::MAX >> (8 * board.places().min(STAMPED))),
             numbers_runs,
             lasting,
             raised: direction_cells(rules),

@@ -14,6 +14,7 @@
 //! and hand a move over at any step of the turn.
 
 mod answers;
+mod byte_set;
 mod candidates;
 mod choosing;
 mod column;

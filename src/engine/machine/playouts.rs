@@ -114,6 +114,7 @@ impl<'r> Interpreter<'r> {
             }
             for index in each(left) {
                 match playouts.boards[index].finish_move(layout, &mut playouts.arrivals, self) {
+                    Next::Walks => {}
                     Next::Waits(mover) => stops.at_rest[mover.index()] |= 1 << index,
                     Next::Listed { is_packed } => {
                         playing ^= u64::from(!playouts.choose_with_care(index, is_packed, self, referee)?) << index
@@ -156,6 +157,8 @@ impl<'r> Interpreter<'r> {
 }
 
 enum Next {
+    /// The board is at a root again.
+    Walks,
     /// The board is as a walk leaves it at the next position, for this mover.
     Waits(Seat),
     /// The interpreter has listed its moves. If `is_packed`, the image is up to date.
@@ -178,10 +181,10 @@ impl Board {
     #[inline(always)]
     fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
         let Self { image, edge, game, state, history, foreseen, .. } = self;
-        if edge.is_untraced() {
-            *edge = machine.follow_edges(layout, layout.blocks, edge.made(), image, None);
-            if let (true, mover) = edge.arrival() {
-                return Next::Waits(mover);
+        if edge.is_untraced() && !image.is_full() {
+            *edge = machine.grow(layout, edge.stopped_at(), image);
+            if edge.goes_on() {
+                return Next::Walks;
             }
         }
         image.unpack(layout, state);
@@ -201,7 +204,7 @@ impl Board {
     }
 }
 
-/// Where the boards' walks have stopped. Any other board that is playing is at the root of a move.
+/// Where the boards' walks have stopped. Any other board that is playing is at a root.
 #[derive(Default)]
 pub(super) struct Stops {
     /// By mover, those that have come to the next position.
@@ -263,7 +266,7 @@ pub(super) fn sow(
     // Each size gets a loop of its own.
     macro_rules! by_blocks {
         ($($blocks:literal)*) => {
-            match layout.blocks {
+            match graph.width {
                 $($blocks => walk_in_turns::<$blocks>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),)*
                 _ => walk_in_turns::<16>(edges, changes.as_chunks_mut().0, boards, playing, uses, stops),
             }
@@ -296,9 +299,9 @@ fn walk_in_turns<const BLOCKS: usize>(
         let mut stopped = 0;
         for index in each(sowing) {
             let Board { image, edge, .. } = &mut boards[index];
-            let next = edges[edge.slot(image.bytes()[edge.byte()])];
-            let full = image.change(&mut changes[edge.change()], uses);
+            let (next, change) = (edges[edge.slot(image.bytes()[edge.byte()])], edge.change());
             *edge = next;
+            let full = image.change(&mut changes[change], uses);
             stopped |= (full | next.bits()) >> 63 << index;
             looking |= u64::from(next.change() == 0) << index;
         }

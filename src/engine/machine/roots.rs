@@ -4,6 +4,7 @@ use super::graph::{Aim, ByteEffect, Edge, Point, Row};
 use super::image::{BYTES, CLOSED_RUN, Image};
 use super::layout::Layout;
 use super::stride::Stride;
+use super::trace::Read;
 use crate::engine::turn::Step;
 use crate::engine::{Interpreter, Move, Seat, Stage};
 
@@ -86,19 +87,18 @@ impl<'r> Interpreter<'r> {
                 (graph.edges[root].slot(run), self.root(layout, Point { closed_run: Some(run), ..point }, image));
             self.graph.get(layout).edges[slot] = next;
         } else if graph.leaf(root, image).is_untraced() {
-            let Stride { reads, written, change, end, leaves } = self.stride(layout, point, image);
+            let Stride { trace, written, change, end } = self.stride(layout, point, image);
             let (graph, mut after) = (self.graph.get(layout), image.clone());
-            let change = graph.change(change);
-            after.change(&mut graph.changes[usize::from(change) * layout.blocks..][..layout.blocks], 0);
-            let next = if leaves { graph.stop(end, &self.legal) } else { self.root(layout, end, &after) };
+            let change = graph.change(&change);
+            after.change(&mut graph.changes[usize::from(change) * graph.width..][..graph.width], 0);
+            let next = if trace.is_cut { self.root(layout, end, &after) } else { graph.stop(end, &self.legal) };
             let (graph, byte) = (self.graph.get(layout), next.byte());
-            let is_known =
-                written.has(byte) || reads.iter().any(|it| usize::from(it.byte) == byte && it.is_exact(layout));
+            let is_known = written.has(byte) || trace.earlier_read(byte).is_some_and(Read::is_exact);
             let [was, is] = [image, &after].map(|image| image.bytes()[byte]);
             let effect =
                 if is_known { ByteEffect::Becomes(is) } else { ByteEffect::Gains(i32::from(is) - i32::from(was)) };
             let leaf = graph.leaf_to(next, change, effect);
-            graph.add(layout, root, image, reads, leaf);
+            graph.add(root, image, &trace.reads, leaf);
         }
         self.graph.get(layout).edges[root]
     }

@@ -1,9 +1,12 @@
 //! Traces a stride: the steps of a turn from one point of the graph to the next.
 
+use smallvec::SmallVec;
+
+use super::byte_set::ByteSet;
 use super::graph::{Aim, Change, Point};
-use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, stamp};
+use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, NO_CHECKPOINT};
 use super::layout::Layout;
-use super::trace::{ByteSet, Read, Reads, Trace};
+use super::trace::{Read, Trace};
 use crate::engine::tally::Tally;
 use crate::engine::turn::{Halt, Step, TurnRun};
 use crate::engine::{
@@ -14,67 +17,58 @@ use crate::limits;
 /// A stride that has read this many bytes ends before a step that reads another.
 const USUAL_READS: usize = 3;
 
-pub(super) struct Stride {
-    pub reads: Reads,
+pub(super) struct Stride<'r> {
+    /// It has the reads, and says whether another stride can go on. If not, the interpreter must take the next step.
+    pub trace: Box<Trace<'r>>,
     pub written: ByteSet,
     pub change: Change,
     pub end: Point,
-    /// The interpreter must take the next step.
-    pub leaves: bool,
 }
 
-/// Where some traced steps have come to. If the trace was given up, the last of them does not count.
-struct Progress<'r> {
-    trace: Box<Trace<'r>>,
-    tally: Tally,
+/// What some traced steps have done. A step in which the trace is given up adds nothing to it.
+struct Progress {
     state: State,
     point: Point,
     steps: usize,
+    written: ByteSet,
+    /// The laps, the seeds captured and the checkpoints.
+    counts: [u8; 3],
+    firings: SmallVec<[u32; 4]>,
 }
 
 impl<'r> Interpreter<'r> {
     /// The stride from a point. It has no steps if the interpreter must take the first.
-    pub(super) fn stride(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Stride {
-        let mut progress = self.trace_steps(layout, point, image, usize::MAX, USUAL_READS);
-        let (reads, leaves) = (progress.trace.reads.clone(), !progress.trace.is_cut);
-        if progress.trace.is_given_up {
-            self.spare_states.push(progress.state);
-            progress = self.trace_steps(layout, point, image, progress.steps - 1, USUAL_READS);
-        }
-        let Progress { trace, tally, state, point: end, .. } = progress;
-        let mut after = Image::BLANK;
+    pub(super) fn stride(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Stride<'r> {
+        let (Progress { state, point: end, written, counts, firings, .. }, trace) =
+            self.trace_steps(layout, point, image, USUAL_READS);
+        let (mut after, stamp) =
+            (Image::BLANK, if counts[2] > 0 { trace.stamp.wrapping_sub(image.stamp(layout)) } else { NO_CHECKPOINT });
         after.pack(layout, &state, 1);
-        let counts = [tally.laps, tally.captures, trace.checkpoints.len() as u64].map(|count| count as u8);
-        let firings = (0..).zip(tally.firings).flat_map(|(origin, times)| std::iter::repeat_n(origin, times as usize));
-        let change = Change {
-            bytes: after.since(image, trace.written, counts, stamp(trace.checkpoints.first().copied()), layout),
-            firings: firings.collect(),
-        };
         self.spare_states.push(state);
-        Stride { reads, written: trace.written, change, end, leaves }
+        let change = Change { blocks: after.since(image, written, counts, stamp, layout), firings };
+        Stride { trace, written, change, end }
     }
 
     /// The byte that the stride from a point reads first, and the last entry of its table. That is 0 if it reads none.
     /// `None` if the interpreter must take its first step.
     pub(super) fn first_read(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Option<(u8, u8)> {
-        let Progress { trace, state, steps, .. } = self.trace_steps(layout, point, image, usize::MAX, 1);
+        let (Progress { state, steps, .. }, trace) = self.trace_steps(layout, point, image, 1);
         self.spare_states.push(state);
         let first = trace.reads.first().map(|read| (read.byte, layout.lasts[usize::from(read.byte)]));
-        (first.is_some() || steps > usize::from(trace.is_given_up)).then(|| first.unwrap_or_default())
+        (first.is_some() || steps > 0).then(|| first.unwrap_or_default())
     }
 
-    /// Takes up to `most` steps. The first step that reads anything may read what it needs. Later steps may bring the
-    /// reads up to `usual`, until a seed is sown; after that, any new read cuts the stride.
+    /// The first step that reads anything may read what it needs. Later steps may bring the reads up to `usual`, until
+    /// a seed is sown; after that, any new read cuts the stride.
     fn trace_steps(
         &mut self,
         layout: &'r Layout,
-        mut point: Point,
+        point: Point,
         image: &Image,
-        most: usize,
         usual: usize,
-    ) -> Progress<'r> {
+    ) -> (Progress, Box<Trace<'r>>) {
         let mut state = self.spare_states.pop().unwrap_or_else(|| State::bare(self.rules, point.mover));
-        let (mut run, mut steps, mut has_sown) = (TurnRun::aimed(point.aim.horizon(), point.has_landed), 0, false);
+        let (mut run, mut has_sown) = (TurnRun::aimed(point.aim.horizon(), point.has_landed), false);
         image.unpack(layout, &mut state);
         (state.mover, state.stage, state.cursor) = (point.mover, point.stage, point.cursor);
         let mut trace = if point.is_at_rest() {
@@ -83,32 +77,37 @@ impl<'r> Interpreter<'r> {
             image.unpack_cursor(&mut state.cursor);
             Trace::new(layout, image)
         };
-        let closed_run = point.closed_run;
-        trace.knows_closed = closed_run > Some(0);
-        let names_number = matches!(point.step, Step::Begin(Move { seeds: 1.., .. }));
-        let ((), trace, tally) = self.traced(trace, |this| {
-            while let Some(trace) =
-                this.trace.as_mut().filter(|it| !it.is_given_up && steps < most && point.is_traced())
-            {
+        trace.knows_closed = point.closed_run > Some(0);
+        let (names_number, written) = (matches!(point.step, Step::Begin(Move { seeds: 1.., .. })), trace.written);
+        self.traced(trace, |this| {
+            let (counts, firings) = Default::default();
+            let mut done = Progress { state: this.copy(&state), point, steps: 0, written, counts, firings };
+            while let Some(trace) = this.trace.as_mut().filter(|_| done.point.is_traced()) {
                 let reads = trace.reads.len();
                 // A register is mostly 0, so a read that finds it so seldom makes a tree wider.
                 let is_idle = |read: &&Read| {
-                    usize::from(read.byte) >= FIRST_CELL + this.places && read.values.has(0) && read.is_exact(layout)
+                    usize::from(read.byte) >= FIRST_CELL + this.places && read.values.has(0) && read.is_exact()
                 };
-                let idle = trace.reads.iter().filter(is_idle).take(usual).count();
-                let room = if has_sown { reads } else { usual + idle };
+                let room =
+                    if has_sown { reads } else { usual + trace.reads.iter().filter(is_idle).take(usual).count() };
                 (trace.room_for_reads, trace.room_for_checkpoints) =
                     (if reads == 0 && !has_sown { usize::MAX } else { room }, 1);
-                has_sown |= matches!(point.step, Step::Advance) && (reads > 0 || names_number);
-                let step = this.trace_step(point.step, &mut state, &mut run);
+                has_sown |= matches!(done.point.step, Step::Advance) && (reads > 0 || names_number);
+                let step = this.trace_step(done.point.step, &mut state, &mut run);
                 if this.tally.captures >= HIGHEST_START.into() || (point.aim == Aim::Skim && !this.has_only_relayed()) {
                     this.gives_up_trace();
                 }
-                (point, steps) = (Point::new(step, &state, point.aim, run.has_landed()), steps + 1);
-                point.closed_run = closed_run.filter(|_| !matches!(step, Step::Position { .. }));
+                let Some(trace) = this.trace.as_mut().filter(|trace| !trace.is_given_up) else { break };
+                let closed_run = point.closed_run.filter(|_| !matches!(step, Step::Position { .. }));
+                done.point = Point { closed_run, ..Point::new(step, &state, point.aim, run.has_landed()) };
+                done.counts = [this.tally.laps, this.tally.captures, trace.checkpoints as u64].map(|it| it as u8);
+                (done.steps, done.written) = (done.steps + 1, trace.written);
+                done.firings.extend_from_slice(&trace.firings[done.firings.len()..]);
+                done.state.clone_from(&state);
             }
-        });
-        Progress { trace, tally, state, point, steps }
+            this.spare_states.push(state);
+            done
+        })
     }
 
     /// As `play_ahead`, within a trace.
@@ -129,25 +128,21 @@ impl<'r> Interpreter<'r> {
         Halt::Endless
     }
 
-    /// Does some work under a trace, with a tally of its own and at no cost.
-    pub(super) fn traced<T>(
-        &mut self,
-        trace: Trace<'r>,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> (T, Box<Trace<'r>>, Tally) {
-        let tally = std::mem::replace(&mut self.tally, Tally::new(self.rules.origins.len()));
+    /// Does some work under a trace, with counts of its own and at no cost.
+    pub(super) fn traced<T>(&mut self, trace: Trace<'r>, work: impl FnOnce(&mut Self) -> T) -> (T, Box<Trace<'r>>) {
+        let tally = std::mem::replace(&mut self.tally, Tally::new(0));
         let (fuel, candidate) = (std::mem::replace(&mut self.fuel, limits::WORK), self.candidate);
         self.trace = Some(Box::new(trace));
         let result = work(self);
-        (self.fuel, self.candidate) = (fuel, candidate);
+        (self.fuel, self.candidate, self.tally) = (fuel, candidate, tally);
         let Some(trace) = self.trace.take() else { unreachable!("no trace begins within another") };
-        (result, trace, std::mem::replace(&mut self.tally, tally))
+        (result, trace)
     }
 
     fn has_only_relayed(&self) -> bool {
         let relays = self.rules.on(Event::Continuation).iter().filter(|it| matches!(it.effects[..], [Effect::Sow(..)]));
-        let is_relay = |origin| relays.clone().any(|rule| rule.origin.index() == origin);
-        self.tally.firings.iter().enumerate().all(|(origin, &times)| times == 0 || is_relay(origin))
+        let is_relay = |&origin: &u32| relays.clone().any(|rule| rule.origin.0 == origin);
+        self.trace.iter().flat_map(|trace| &trace.firings).all(is_relay)
     }
 
     /// Takes the smallest step after which the interpreter could go on.
@@ -159,6 +154,10 @@ impl<'r> Interpreter<'r> {
                 self.start_lap(state, run, &mut Silent)
             }
             Step::Advance if state.cursor.hand == 0 => Step::Landed,
+            Step::Advance if self.sows_blindly() => self.sow_along(state, run, &mut Silent).unwrap_or_else(|| {
+                self.gives_up_trace();
+                step
+            }),
             Step::Advance if self.trace_hand(state) => {
                 self.drop_with_rules(state, run, &mut Silent).unwrap_or(Step::Advance)
             }
@@ -185,6 +184,16 @@ impl<'r> Interpreter<'r> {
                 step
             }
         }
+    }
+
+    /// Whether the rest of a lap's seeds can be dropped with no look at any byte.
+    fn sows_blindly(&self) -> bool {
+        let knows_holes = |trace: &Trace| {
+            (self.plan.skipped.is_empty() || trace.knows_closed)
+                && (!self.rules.skip_origin || trace.written.has(LAP_ORIGIN))
+        };
+        [Event::BeforeDrop, Event::Drop].iter().all(|&event| self.rules.on(event).is_empty())
+            && self.trace.as_deref().is_some_and(knows_holes)
     }
 
     fn is_own_choice(&self, event: Event, rule: u32) -> bool {

@@ -5,11 +5,11 @@
 
 use smallvec::SmallVec;
 
+use super::byte_set::ByteSet;
 use super::column::Column;
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, MARKS, ORIGIN};
 use super::layout::Layout;
-use super::program::each;
-use crate::engine::lanes::{LANES, Values, positive_bytes};
+use crate::engine::lanes::Values;
 use crate::engine::{Interpreter, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
@@ -17,7 +17,7 @@ use crate::engine::{Interpreter, Place, State};
 const MOST_READS: usize = 12;
 const MOST_COUNTS: usize = 3;
 /// A byte that is known to have one of so few values does not count towards `MOST_COUNTS`.
-const FEW_VALUES: u32 = 5;
+const FEW_VALUES: u16 = 5;
 
 /// A table that must tell values apart has room for this many at first.
 const SHORTEST_TABLE: usize = 16;
@@ -25,72 +25,37 @@ const SHORTEST_TABLE: usize = 16;
 /// An answer is not remembered if it looks further ahead than this many checkpoints.
 pub(super) const FURTHEST_LOOK: usize = 4;
 
-/// A set of numbers below 256.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct ByteSet([u64; 4]);
-
-impl ByteSet {
-    pub fn has(&self, member: usize) -> bool {
-        self.0[member / 64] >> (member % 64) & 1 == 1
-    }
-
-    pub fn add(&mut self, member: usize) {
-        self.0[member / 64] |= 1 << (member % 64);
-    }
-
-    pub fn members(self) -> impl Iterator<Item = usize> {
-        (0..).step_by(64).zip(self.0).flat_map(|(first, word)| each(word).map(move |bit| first + bit))
-    }
-
-    /// Those below `end` that pass a test.
-    #[inline(always)]
-    fn below(end: usize, test: impl Fn(usize) -> bool) -> Self {
-        let mut set = Self::default();
-        for first in (0..end).step_by(LANES) {
-            let mut passes = [0; LANES];
-            for (lane, passes) in passes.iter_mut().enumerate() {
-                *passes = test(first + lane).into();
-            }
-            set.0[first / 64] |=
-                u64::from(positive_bytes(&passes) & !u32::MAX.unbounded_shl((end - first) as u32)) << (first % 64);
-        }
-        set
-    }
-
-    fn len(&self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-}
-
 /// A byte that was read, and the values that it could have had at the start with the same result.
 #[derive(Clone, Copy)]
 pub(super) struct Read {
     pub byte: u8,
     pub values: ByteSet,
+    /// How many those are.
+    count: u16,
+    /// The layout's last value for the byte.
+    last: u8,
 }
-
-pub(super) type Reads = SmallVec<[Read; MOST_READS]>;
 
 impl Read {
     /// The least value from which on all are among its values. It is past the layout's last one if there is none.
-    pub fn open_from(&self, layout: &Layout) -> usize {
-        let mut values = 0..usize::from(self.layout_last(layout)) + 1;
-        values.rfind(|&value| !self.values.has(value)).map_or(0, |value| value + 1)
+    fn open_from(&self) -> usize {
+        (ByteSet::below(usize::from(self.last) + 1) & !self.values).end()
+    }
+
+    /// The entries that only its values take, in a table whose last entry is this.
+    pub fn entries(&self, last: usize) -> ByteSet {
+        self.values & ByteSet::below(last + usize::from(self.open_from() <= last))
     }
 
     /// The last entry that a table needs in order to tell this read on an image.
-    pub fn last_entry(&self, layout: &Layout, image: &Image) -> u8 {
-        let (value, open) = (usize::from(image.bytes()[usize::from(self.byte)]), self.open_from(layout));
+    pub fn last_entry(&self, image: &Image) -> u8 {
+        let (value, open) = (usize::from(image.bytes()[usize::from(self.byte)]), self.open_from());
         let last = if value >= open { open.max(1) } else { (value + 1).next_power_of_two().max(SHORTEST_TABLE) };
-        last.min(self.layout_last(layout).into()) as u8
+        last.min(self.last.into()) as u8
     }
 
-    fn layout_last(&self, layout: &Layout) -> u8 {
-        layout.lasts[usize::from(self.byte)]
-    }
-
-    pub fn is_exact(&self, layout: &Layout) -> bool {
-        self.values.len() == 1 && !self.values.has(self.layout_last(layout).into())
+    pub fn is_exact(&self) -> bool {
+        self.count == 1 && !self.values.has(self.last.into())
     }
 }
 
@@ -99,10 +64,13 @@ pub(in crate::engine) struct Trace<'r> {
     before: Image,
     /// The bytes that no longer depend on what they held.
     pub(super) written: ByteSet,
-    pub(super) reads: Reads,
+    pub(super) reads: SmallVec<[Read; MOST_READS]>,
     counts: usize,
-    /// Where the hand was at each, and what it held.
-    pub(super) checkpoints: SmallVec<[(Place, i32); 8]>,
+    /// The origins of the rules that have acted.
+    pub(in crate::engine) firings: SmallVec<[u32; 4]>,
+    pub(super) checkpoints: usize,
+    /// That of the first checkpoint.
+    pub(super) stamp: u64,
     /// Once it is, it notes nothing more, so its reads are just those that led to that.
     pub(super) is_given_up: bool,
     pub(super) room_for_reads: usize,
@@ -119,7 +87,7 @@ pub(in crate::engine) struct Trace<'r> {
 
 impl<'r> Trace<'r> {
     pub(super) fn new(layout: &'r Layout, before: &Image) -> Self {
-        let (reads, checkpoints) = Default::default();
+        let (reads, firings) = Default::default();
         let (before, written) = (before.clone(), ByteSet::default());
         Self {
             layout,
@@ -127,7 +95,9 @@ impl<'r> Trace<'r> {
             written,
             reads,
             counts: 0,
-            checkpoints,
+            firings,
+            checkpoints: 0,
+            stamp: 0,
             is_given_up: false,
             room_for_reads: usize::MAX,
             room_for_checkpoints: FURTHEST_LOOK,
@@ -140,7 +110,7 @@ impl<'r> Trace<'r> {
 
     /// For a position at rest, whose cursor holds no news.
     pub(super) fn at_rest(layout: &'r Layout, before: &Image) -> Self {
-        let written = ByteSet::below(CLOSED, |byte| [ORIGIN, LAP_ORIGIN, LIFTED, LAP, CAPTURED].contains(&byte));
+        let written = ByteSet::from_iter([ORIGIN, LAP_ORIGIN, LIFTED, LAP, CAPTURED]);
         Self { written, ..Self::new(layout, before) }
     }
 
@@ -152,27 +122,34 @@ impl<'r> Trace<'r> {
     /// The same, and quicker if the values that pass are given.
     #[inline(never)]
     fn test_for(&mut self, passing: Option<Values>, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
-        let is_exact = self.reads.iter().any(|read| usize::from(read.byte) == byte && read.is_exact(self.layout));
-        if self.is_given_up || self.written.has(byte) || is_exact {
+        if self.is_given_up || self.written.has(byte) || self.earlier_read(byte).is_some_and(Read::is_exact) {
             return;
         }
-        let (before, last) = (usize::from(self.before.bytes()[byte]), usize::from(self.layout.lasts[byte]));
-        let (gain, answer) = (now - before as i32, test(now));
+        let (before, last) = (self.before.bytes()[byte], self.layout.lasts[byte]);
+        let (gain, answer) = (now - i32::from(before), test(now));
         let agrees = |value: usize| test(value as i32 + gain) == answer;
-        // `last` stands for all the values from it to 255, so it counts only if they all agree. An image has no others.
-        // That is worth finding out only if the image has one of them, or if the values that agree reach up to them.
-        let mut values = ByteSet::below(last, agrees);
-        let all_agree = || match passing {
-            Some(passing) if passing.is_level(last as i32 + gain, BYTES as i32 + gain) => agrees(last),
-            _ => ByteSet::below(BYTES - last, |more| !agrees(last + more)).len() == 0,
+        // `last` stands for all the values from it to 255, so it counts only if they all agree.
+        let (mut values, all_agree) = match passing.and_then(Values::bounds) {
+            Some(bounds) => {
+                let values = ByteSet::alike(before, bounds.map(|bound| bound.saturating_sub(gain)));
+                (values & ByteSet::below(last.into()), (!values).end() <= last.into())
+            }
+            None => {
+                // That is worth finding out only if the image has one of them, or if the values that agree reach them.
+                let values: ByteSet = (0..last.into()).filter(|&value| agrees(value)).collect();
+                (values, (before >= last || values.end() == usize::from(last)) && (last.into()..BYTES).all(agrees))
+            }
         };
-        if (before >= last || values.has(last - 1)) && all_agree() {
-            values.add(last);
+        if all_agree {
+            values.add(last.into());
         } else if before >= last {
-            (values, self.is_given_up) = (ByteSet::default(), true);
-            values.add(last);
+            (values, self.is_given_up) = (ByteSet::from_iter([last.into()]), true);
         }
         self.narrow(byte, values);
+    }
+
+    pub(super) fn earlier_read(&self, byte: usize) -> Option<&Read> {
+        self.reads.iter().find(|read| usize::from(read.byte) == byte)
     }
 
     /// Notes that the very value of a byte matters.
@@ -181,28 +158,28 @@ impl<'r> Trace<'r> {
         if self.is_given_up || self.written.has(byte) {
             return;
         }
-        let (before, last, mut values) = (self.before.bytes()[byte], self.layout.lasts[byte], ByteSet::default());
-        values.add(before.min(last).into());
+        let (before, last) = (self.before.bytes()[byte], self.layout.lasts[byte]);
         self.counts += usize::from(self.is_open(byte));
-        self.narrow(byte, values);
+        self.narrow(byte, ByteSet::from_iter([before.min(last).into()]));
         self.is_given_up |= before >= last || self.counts > MOST_COUNTS;
     }
 
     fn narrow(&mut self, byte: usize, values: ByteSet) {
-        let is_full = self.reads.len() >= self.room_for_reads;
+        let (is_full, last) = (self.reads.len() >= self.room_for_reads, self.layout.lasts[byte]);
+        let read = |values: ByteSet| Read { byte: byte as u8, values, count: values.len(), last };
         match self.reads.iter_mut().find(|read| usize::from(read.byte) == byte) {
-            Some(read) => read.values.0 = std::array::from_fn(|word| read.values.0[word] & values.0[word]),
-            None if values.len() > self.layout.lasts[byte].into() => {}
+            Some(earlier) if earlier.values & values == earlier.values => {}
+            Some(earlier) => *earlier = read(earlier.values & values),
+            None if values == ByteSet::below(usize::from(last) + 1) => {}
             None if is_full => (self.is_given_up, self.is_cut) = (true, true),
-            None => self.reads.push(Read { byte: byte as u8, values }),
+            None => self.reads.push(read(values)),
         }
         self.is_given_up |= self.reads.len() >= MOST_READS;
     }
 
     /// Whether a byte could still have had many values.
     fn is_open(&self, byte: usize) -> bool {
-        let read = self.reads.iter().find(|read| usize::from(read.byte) == byte);
-        read.map_or(u32::from(self.layout.lasts[byte]) + 1, |read| read.values.len()) > FEW_VALUES
+        self.earlier_read(byte).map_or(u16::from(self.layout.lasts[byte]) + 1, |read| read.count) > FEW_VALUES
     }
 
     /// It gives up at once if they are too many.
@@ -218,9 +195,10 @@ impl<'r> Trace<'r> {
         state.seeds(place) > self.before.bytes()[FIRST_CELL + place.index()].into()
     }
 
-    pub(in crate::engine) fn pass_checkpoint(&mut self, here: Place, hand: i32) {
-        if self.checkpoints.len() < self.room_for_checkpoints {
-            self.checkpoints.push((here, hand));
+    pub(in crate::engine) fn pass_checkpoint(&mut self, stamp: u64) {
+        if self.checkpoints < self.room_for_checkpoints {
+            self.stamp = if self.checkpoints == 0 { stamp } else { self.stamp };
+            self.checkpoints += 1;
         } else if !self.is_given_up {
             // A look ahead that goes too far would go as far in the next stride.
             (self.is_given_up, self.is_cut) = (true, self.room_for_checkpoints < FURTHEST_LOOK);
@@ -234,23 +212,14 @@ impl<'r> Trace<'r> {
             return false;
         };
         let bits = self.before.bytes()[MARKS];
-        self.narrow(MARKS, ByteSet::below(self.layout.lasts[MARKS].into(), |other| other == usize::from(bits)));
+        self.narrow(MARKS, ByteSet::from_iter([bits.into()]));
         bits >> bit & 1 == 0
     }
 
     pub(in crate::engine) fn test_closed(&mut self, place: Place) {
         if place.index() < self.layout.holes && !self.is_given_up && !self.knows_closed {
-            const WITH_BIT: [ByteSet; 8] = {
-                let (mut sets, mut at) = ([ByteSet([0; 4]); 8], 0);
-                while at < 8 * 256 {
-                    sets[at / 256].0[at % 256 / 64] |= (at as u64 >> (at / 256) & 1) << (at % 64);
-                    at += 1;
-                }
-                sets
-            };
-            let (byte, with_bit) = (CLOSED + place.index() / 8, WITH_BIT[place.index() % 8]);
-            let is_closed = with_bit.has(self.before.bytes()[byte].into());
-            self.narrow(byte, if is_closed { with_bit } else { ByteSet(with_bit.0.map(|word| !word)) });
+            let (byte, with_bit) = (CLOSED + place.index() / 8, ByteSet::WITH_BIT[place.index() % 8]);
+            self.narrow(byte, if with_bit.has(self.before.bytes()[byte].into()) { with_bit } else { !with_bit });
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::Listed;
 use super::graph::{Aim, Edge, Point};
-use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, first_checkpoint, stamp, stamp_of};
+use super::image::{CAPTURED, CHECKPOINTS, HIGHEST_START, Image, NO_CHECKPOINT, first_checkpoint, stamp_of};
 use super::layout::Layout;
 use super::trace::FURTHEST_LOOK;
-use crate::engine::cycle::UNWATCHED;
+use crate::engine::cycle::{Sought, UNWATCHED, stamp};
 use crate::engine::turn::{Halt, Step, TurnRun};
-use crate::engine::{Cursor, History, Interpreter, Move, Place, Silent, Stage, State};
+use crate::engine::{Cursor, History, Interpreter, Move, Silent, Stage, State};
 
 /// The work that a checkpoint counts for, with all that the graph does until the next.
 const CHECKPOINT_WORK: i64 = 16;
@@ -33,8 +33,8 @@ impl Exit {
 struct Bounds {
     /// The most checkpoints that it may pass.
     leeway: u8,
-    /// It stops short of a checkpoint where the hand is at this place with so many seeds.
-    noted: Option<(Place, i32)>,
+    /// It stops short of these checkpoints.
+    sought: Option<Sought>,
 }
 
 impl<'r> Interpreter<'r> {
@@ -42,7 +42,7 @@ impl<'r> Interpreter<'r> {
     #[inline(never)]
     pub fn play(&mut self, state: &mut State, chosen: Move, history: &mut History) {
         self.refuel();
-        let (mut image, bounds) = (Image::BLANK, Bounds { leeway: self.first_leeway(), noted: None });
+        let (mut image, bounds) = (Image::BLANK, Bounds { leeway: self.first_leeway(), sought: None });
         match self.walk_graph(Step::Begin(chosen), Aim::Play, false, bounds, &mut image, state) {
             Some((layout, edge)) => _ = self.play_from(layout, edge, &image, state, history),
             None => self.play_on(Exit::at(Step::Begin(chosen)), state, history),
@@ -122,11 +122,12 @@ impl<'r> Interpreter<'r> {
     /// Walks as far as the graph goes from the start of a move or of a lap, and gives the step that the interpreter must take.
     #[inline(always)]
     pub(in crate::engine) fn walk_on(&mut self, step: Step, aim: Aim, state: &mut State, run: &mut TurnRun) -> Step {
-        let (leeway, noted) = run.watch.leeway(self.lap_limit);
-        if self.plan.layout.is_none() || leeway <= 1 || noted == Some((state.cursor.here, state.cursor.hand)) {
+        let (leeway, sought) = run.watch.leeway(self.rules, self.lap_limit, aim == Aim::Skim);
+        let is_sought = |sought: Sought| sought.has(stamp(state.places(self.rules), &state.cursor));
+        if self.plan.layout.is_none() || leeway <= 1 || sought.is_some_and(is_sought) {
             return step;
         }
-        let Some(exit) = self.walk_anew(step, aim, run.has_landed(), Bounds { leeway, noted }, state) else {
+        let Some(exit) = self.walk_anew(step, aim, run.has_landed(), Bounds { leeway, sought }, state) else {
             return step;
         };
         run.watch.pass(exit.laps, exit.checkpoints);
@@ -187,7 +188,7 @@ impl<'r> Interpreter<'r> {
                     Step::Begin(chosen) => self.move_root(layout, chosen, aim, state.mover, image),
                     _ => self.root(layout, Point::new(step, state, aim, has_landed), image),
                 };
-                let edge = self.follow_edges(layout, $blocks, root, image, bounds.noted);
+                let edge = self.follow_edges(layout, $blocks, root, image, bounds.sought);
                 image.unpack_blocks(layout, $blocks, state);
                 (layout, edge)
             }};
@@ -208,18 +209,21 @@ impl<'r> Interpreter<'r> {
         blocks: usize,
         mut edge: Edge,
         image: &mut Image,
-        noted: Option<(Place, i32)>,
+        sought: Option<Sought>,
     ) -> Edge {
-        let noted = noted.map(|noted| stamp(Some(noted)));
         loop {
             let (graph, weight) = (self.graph.get(layout), if self.is_proving { 0 } else { self.tally.weight });
-            let (edges, changes) = (&graph.edges[..], &mut graph.changes[..]);
+            let (edges, changes, blocks) = (&graph.edges[..], &mut graph.changes[..], graph.width.min(blocks).max(2));
             while edge.goes_on() {
                 let next = edges[edge.slot(image.bytes()[edge.byte()])];
-                if noted.is_some_and(|noted| stamp_of(&changes[next.change() * blocks]) == noted) {
-                    break;
-                }
                 let is_full = image.change(&mut changes[edge.change() * blocks..][..blocks], weight) >> 63 == 1;
+                if let Some(sought) = sought
+                    && let more = stamp_of(&changes[next.change() * blocks])
+                    && more > NO_CHECKPOINT
+                    && sought.has(image.stamp(layout).wrapping_add(more))
+                {
+                    return edge.made();
+                }
                 edge = next;
                 // It ends with a whole stride, so that where it ends does not depend on the shape of a tree.
                 if is_full && next.change() != 0 {

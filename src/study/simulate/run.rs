@@ -74,7 +74,7 @@ impl SimulationJob<'_, '_> {
                 };
                 progress.advance(played.len() as u64);
                 let moves = played.iter().map(|game| game.moves + 1).sum::<u64>();
-                size = (size * BATCH_MOVES / moves).max(BOARDS as u64).min(largest);
+                size = (size * BATCH_MOVES / moves).max(1).next_multiple_of(BOARDS as u64).min(largest);
                 if let Some(Ok(mut queue)) = queue.as_ref().map(Mutex::lock) {
                     queue.push(first, played);
                 }

@@ -1,0 +1,96 @@
+//! Sets of numbers below 256: the values that a byte may hold, or the bytes of an image.
+
+use std::ops::{BitAnd, BitXor, Not};
+
+use super::program::each;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct ByteSet([u64; 4]);
+
+impl ByteSet {
+    /// For each bit, the numbers that have it.
+    pub const WITH_BIT: [Self; 8] = {
+        let (mut sets, mut at) = ([Self([0; 4]); 8], 0);
+        while at < 8 * 256 {
+            sets[at / 256].0[at % 256 / 64] |= (at as u64 >> (at / 256) & 1) << (at % 64);
+            at += 1;
+        }
+        sets
+    };
+
+    /// Those below `end`, which is at most 256.
+    #[inline(always)]
+    pub fn below(end: usize) -> Self {
+        static BELOW: [ByteSet; 257] = {
+            let (mut sets, mut at) = ([ByteSet([0; 4]); _], 0);
+            while at < 256 {
+                sets[at + 1] = sets[at];
+                sets[at + 1].0[at / 64] |= 1 << (at % 64);
+                at += 1;
+            }
+            sets
+        };
+        BELOW[end]
+    }
+
+    /// Those that lie on the same side of both bounds as `member` does, or on the other side of both.
+    #[inline(always)]
+    pub fn alike(member: u8, bounds: [i32; 2]) -> Self {
+        let [one, other] = bounds.map(|bound| Self::below(bound.clamp(0, 256) as usize));
+        if (one ^ other).has(member.into()) { one ^ other } else { !(one ^ other) }
+    }
+
+    pub fn has(&self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 == 1
+    }
+
+    pub fn add(&mut self, member: usize) {
+        self.0[member / 64] |= 1 << (member % 64);
+    }
+
+    pub fn members(self) -> impl Iterator<Item = usize> {
+        (0..).step_by(64).zip(self.0).flat_map(|(first, word)| each(word).map(move |bit| first + bit))
+    }
+
+    pub fn len(&self) -> u16 {
+        self.0.iter().filter(|&&word| word != 0).map(|word| word.count_ones() as u16).sum()
+    }
+
+    /// One more than its greatest member, or 0 if it has none.
+    pub fn end(&self) -> usize {
+        self.0.iter().rposition(|&word| word != 0).map_or(0, |at| 64 * at + self.0[at].ilog2() as usize + 1)
+    }
+}
+
+impl FromIterator<usize> for ByteSet {
+    #[inline(always)]
+    fn from_iter<T: IntoIterator<Item = usize>>(members: T) -> Self {
+        let mut set = Self::default();
+        members.into_iter().for_each(|member| set.add(member));
+        set
+    }
+}
+
+impl BitAnd for ByteSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitXor for ByteSet {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}
+
+impl Not for ByteSet {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}
