@@ -39,7 +39,7 @@ impl Arrival<'_> {
         let (prover, new_turn) = (&mut self.prover, self.new_turn);
         let (mut start, mut steps) = (prover.copy(&self.state), limits::PROOF_STEPS);
         prover.fuel = limits::PROOF_WORK;
-        prover.trail.clear();
+        prover.trail.iter_mut().for_each(Vec::clear);
         let arrive = |this: &mut Interpreter, state: &mut State, run: &mut TurnRun| {
             this.run(state, Step::Position { new_turn }, run, &mut Silent);
         };
@@ -55,7 +55,7 @@ impl Interpreter<'_> {
     #[inline(never)]
     pub(super) fn note_arrival(&mut self, state: &State, new_turn: bool) {
         if self.is_proving {
-            return self.trail.push(arrival_key(self.rules, state, new_turn));
+            return self.trail.iter_mut().for_each(|trail| trail.push(arrival_key(self.rules, state, new_turn)));
         }
         let arrival = self.arrival.get_or_insert_with(|| {
             let prover = Interpreter { is_proving: true, ..Interpreter::with_plan(self.rules, self.plan) };
@@ -96,7 +96,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// It adds to `keys` the [`proof_key`] of each position that it comes to, unless a rule changed that before its move.
+    /// If it keeps a trail, it adds to `keys` the [`proof_key`] of each position that no rule changed before its move.
     pub(super) fn try_every_line(
         &mut self,
         start: &State,
@@ -108,7 +108,7 @@ impl Interpreter<'_> {
         while let Some((state, moves)) = waiting.pop() {
             for chosen in moves {
                 let mut after = self.copy(&state);
-                self.trail.clear();
+                self.trail.iter_mut().for_each(Vec::clear);
                 self.play_without_capture(&mut after, chosen, steps)?;
                 keys.extend(self.key_if_unchanged(&mut after));
                 match after.outcome().is_none() && seen.insert(after.key()) {
@@ -122,10 +122,9 @@ impl Interpreter<'_> {
 
     /// The [`proof_key`] of the latest arrival, if `state` is still that position.
     fn key_if_unchanged(&self, state: &mut State) -> Option<u128> {
-        let stage = state.stage;
+        let (&latest, stage) = (self.trail.as_ref()?.last()?, state.stage);
         state.stage = if stage == Stage::Pass { Stage::Move } else { stage };
-        let new_turn =
-            [true, false].into_iter().find(|&it| self.trail.last() == Some(&arrival_key(self.rules, state, it)));
+        let new_turn = [true, false].into_iter().find(|&it| latest == arrival_key(self.rules, state, it));
         let key = new_turn.map(|new_turn| proof_key(self.rules, state, new_turn));
         state.stage = stage;
         key
@@ -150,7 +149,7 @@ impl Interpreter<'_> {
         let (mut run, mut stores, captures) =
             (TurnRun::within_laps(*steps), [0; limits::PLAYERS as usize], self.tally.captures);
         stores.iter_mut().zip(state.stores(self.rules)).for_each(|(noted, &seeds)| *noted = seeds);
-        let trail = self.trail.len();
+        let known = self.trail.as_ref().map_or(0, Vec::len);
         play(self, state, &mut run);
         *steps = run.laps_left();
         if state.outcome().is_some_and(|outcome| outcome.verdict == Verdict::Undecided) {
@@ -158,7 +157,7 @@ impl Interpreter<'_> {
         }
         let has_gained = state.stores(self.rules).iter().zip(stores).any(|(&now, was)| now > was);
         if has_gained || self.tally.captures > captures {
-            self.trail.truncate(trail);
+            self.trail.iter_mut().for_each(|trail| trail.truncate(known));
             return Err(Setback::Capture);
         }
         Ok(())

@@ -165,6 +165,6 @@ fn order(state: &State) -> (&[i32], &Cursor) {
 fn alike(rules: &Rules, one: &State, other: &State) -> bool {
     one.cursor == other.cursor
         && one.mover == other.mover
-        && (one.round == other.round || !rules.reads_round)
+        && one.round_for(rules) == other.round_for(rules)
         && one.cells == other.cells
 }

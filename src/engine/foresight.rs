@@ -31,7 +31,7 @@ pub(super) fn arrival_key(rules: &Rules, state: &State, new_turn: bool) -> u128 
 pub(super) fn proof_key(rules: &Rules, state: &State, new_turn: bool) -> u128 {
     let hidden = if rules.play_ignores_stores { rules.board.holes()..rules.board.places() } else { 0..0 };
     let cells = Key::default().with_cells_but(&state.cells, hidden);
-    Key::of(state, if rules.reads_round { state.round } else { 0 }, cells) ^ u128::from(new_turn)
+    Key::of(state, state.round_for(rules), cells) ^ u128::from(new_turn)
 }
 
 impl Interpreter<'_> {
@@ -41,6 +41,7 @@ impl Interpreter<'_> {
         // The prover walks where the game will, so it borrows the game's graph.
         self.swap_graphs(&mut arrival.prover);
         let is_proved = self.foresight.as_mut().map(|foresight| arrival.recall_or_prove(coming, &mut foresight.open));
+        arrival.prover.trail = None;
         self.swap_graphs(&mut arrival.prover);
         is_proved
     }
@@ -55,9 +56,10 @@ impl Arrival<'_> {
         if let Some(&is_proved) = self.known.get(&key) {
             return is_proved;
         }
+        self.prover.trail = Some(std::mem::take(open));
         let draws = std::iter::repeat_with(|| coming.draw()).take(LONGEST_LINE);
         if self.attempt(|it, state, steps| it.try_one_line(state, steps, draws)).0 == Err(Setback::Capture) {
-            open.clone_from(&self.prover.trail);
+            *open = self.prover.trail.take().unwrap_or_default();
             return false;
         }
         let mut later = Vec::new();

@@ -51,8 +51,8 @@ pub struct Interpreter<'r> {
     pub(super) arrival: Option<Box<Arrival<'r>>>,
     /// This interpreter is searching for a capture, and stops at the end of the round.
     pub(super) is_proving: bool,
-    /// The keys of the positions that it has come to while proving.
-    pub(super) trail: Vec<u128>,
+    /// The keys of the positions that it has come to, while it proves for a random game.
+    pub(super) trail: Option<Vec<u128>>,
     /// If this call plays a move of a random game: what is known of the moves after it.
     pub(super) foresight: Option<Foresight>,
 }
@@ -116,7 +116,7 @@ impl<'r> Interpreter<'r> {
             is_reading_path: false,
             arrival: None,
             is_proving: false,
-            trail: Vec::new(),
+            trail: None,
             foresight: None,
         }
     }

@@ -204,7 +204,12 @@ impl State {
 
     /// As [`State::key`], but blind to the round unless the rules read it.
     pub fn key_for(&self, rules: &Rules) -> u128 {
-        Key::of(self, if rules.reads_round { self.round } else { 0 }, Key::default().with_cells(&self.cells))
+        Key::of(self, self.round_for(rules), Key::default().with_cells(&self.cells))
+    }
+
+    /// The round, or 0 if the rules do not read it.
+    pub(super) fn round_for(&self, rules: &Rules) -> u32 {
+        if rules.reads_round { self.round } else { 0 }
     }
 
     pub fn stores(&self, rules: &Rules) -> &[i32] {

@@ -79,7 +79,7 @@ impl<'r> Chooser<'r> {
         machine.arrival.iter_mut().for_each(|arrival| arrival.is_proved = Some(false));
         let is_foreseen = |&index: &usize| {
             let Board { foreseen, image, edge, state, .. } = &boards[index];
-            let key = image.key(self.layout, if machine.rules.reads_round { state.round } else { 0 }, mover);
+            let key = image.key(self.layout, state.round_for(machine.rules), mover);
             self.layout.raised.is_empty() && foreseen.contains(&(key ^ u128::from(edge.begins_turn())))
         };
         each(among).filter(is_foreseen).map(|index| 1 << index).sum()

@@ -151,6 +151,10 @@ impl Specialiser<'_> {
         }
     }
 
+    pub fn is_taken(&self, spot: Spot) -> Option<Test> {
+        Some(self.between(self.value_at(self.rules.builtin.taken?, spot), Values::with_bits(!0)))
+    }
+
     fn exists(&self, spot: Spot) -> Test {
         match spot {
             Spot::Fixed(place) => Test::Constant(place.some().is_some()),
@@ -185,7 +189,7 @@ impl Specialiser<'_> {
         let has = |places| self.contains(places, spot.clone());
         Some(match (places, &spot) {
             (Places::Fixed(region), Spot::Fixed(place)) => Test::Constant(region.contains(self.me, *place)),
-            (Places::Taken, _) => self.between(self.value_at(self.rules.builtin.taken?, spot), Values::with_bits(!0)),
+            (Places::Taken, _) => self.is_taken(spot)?,
             (Places::Union(parts), _) => any(parts.iter().map(has))?,
             (Places::Within(inner, other), _) => Test::all([has(inner)?, has(other)?]),
             (Places::Except(inner, other), _) => Test::all([has(inner)?, has(other)?.not()]),

@@ -1,7 +1,7 @@
 //! Reads specialised phrases in a position.
 
 use super::column::Column;
-use super::image::{CAPTURED, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
+use super::image::{CAPTURED, FIRST_CELL, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
 use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, fold, places_in, unfold};
 use super::trace::FURTHEST_LOOK;
 use crate::engine::interpreter::Scope;
@@ -29,16 +29,27 @@ impl Interpreter<'_> {
         !Leaf::any(&test.objections, &state.cells[..]) && self.check(&test.rest, state, it)
     }
 
-    /// The hand's own hole is read first. That count is mostly needed anyway, and often settles the matter.
+    /// Any part that needs no new read comes first, and then the hand's own hole. That count is mostly needed anyway,
+    /// and often settles the matter.
     #[inline(never)]
     fn trace_split(&mut self, test: &Split, state: &State, it: Place) -> bool {
         let here = state.cursor.here.index();
-        let is_here = |leaf: &&Leaf| leaf.cell as usize == here;
-        let reads_here = |part: &&Test| matches!(part, Test::Counts(both) if both.0 == Amount::Cell(here));
         let parts = if let Test::All(parts) = &test.rest { parts } else { std::slice::from_ref(&test.rest) };
+        let is_of_hand = |part: &&Test| matches!(part, Test::Builtin(BuiltinNumber::Hand, _));
+        let reads_here = |part: &&Test| matches!(part, Test::Counts(both) if both.0 == Amount::Cell(here));
+        let is_here = |leaf: &&Leaf| leaf.cell as usize == here;
+        let is_known_to_pass = |leaf: &Leaf| {
+            leaf.values.contains(state.cells[leaf.cell as usize])
+                && self.trace.as_ref().is_some_and(|trace| trace.knows(FIRST_CELL + leaf.cell as usize))
+        };
         let mut objections =
             test.objections.iter().filter(is_here).chain(test.objections.iter().filter(|it| !is_here(it)));
-        parts.iter().filter(reads_here).all(|part| self.check(part, state, it))
+        !test.objections.iter().any(is_known_to_pass)
+            && parts
+                .iter()
+                .filter(is_of_hand)
+                .chain(parts.iter().filter(reads_here))
+                .all(|part| self.check(part, state, it))
             && !objections.any(|&leaf| self.check(&Test::Cell(leaf), state, it))
             && self.check(&test.rest, state, it)
     }

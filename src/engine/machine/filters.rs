@@ -65,11 +65,11 @@ impl Filter {
                 _ => others.push(part),
             }
         }
-        let swift = others.iter().filter(|part| MaskTest::new(rules, part, from).is_swift());
-        let sure = MaskTest::new(rules, &Test::any(swift.cloned().chain([Test::In(Spot::It, 0)])), from);
-        let test = Test::any(others);
+        let test = Test::any(others.clone());
         let mask_test = MaskTest::new(rules, &test, from);
         let is_remembered = begins && !mask_test.is_swift() && !test.looks_far(rules);
+        others.retain(|part| is_remembered && MaskTest::new(rules, part, from).is_swift());
+        let sure = MaskTest::new(rules, &Test::any(others.into_iter().chain([Test::In(Spot::It, 0)])), from);
         Self { waiver: Test::any(waivers), test, from, is_remembered, sure, scan: mask_test.as_scan(), mask_test }
     }
 

@@ -39,7 +39,7 @@ impl<const N: usize> Found<N> {
                 continue;
             }
             self.bind(rank, offer, positions, [among, open]);
-            if offer.has_last {
+            if rank.groups_of(offer).any(|(_, group)| group.last.is_some()) {
                 self.prefer_and_bind_last(rank, offer, positions, [among, open]);
             } else {
                 self.prefer(rank.groups_of(offer), 0, positions);

@@ -46,8 +46,6 @@ pub(super) struct Offer {
     pub is_ordinary: bool,
     /// There is a move for each number of seeds.
     pub by_number: bool,
-    /// Some group has a [`Group::last`].
-    pub has_last: bool,
     pub groups: Range<usize>,
     pub stretches: Range<usize>,
 }
@@ -117,7 +115,6 @@ impl<'r> Specialiser<'r> {
             needs_seeds: false,
             is_ordinary: action.name.is_empty(),
             by_number,
-            has_last: false,
             groups: first..first + 1,
             stretches: stretches.len()..stretches.len(),
         };
@@ -175,7 +172,6 @@ impl<'r> Specialiser<'r> {
             }
             stretches.extend(Stretch::all(&order, &groups, first, stretches.len())?);
             (offer.from, offer.groups.end, offer.stretches.end) = (Some(from), first + groups.len(), stretches.len());
-            offer.has_last = groups.iter().any(|group| group.last.is_some());
             Some(groups)
         };
         let groups = specialise();

@@ -388,7 +388,10 @@ impl<'r> Interpreter<'r> {
     pub(super) fn specialised_effects(&self, action: usize, state: &State) -> &'r [Operation] {
         let (rules, (way, site)) = (self.rules, self.site(state));
         site.effects[action].get_or_init(|| {
-            Specialiser::new(rules, way, site.here).for_any_subject().operations(&rules.actions[action].effects)
+            // The hand is already where a move begins, but an option may be about any place.
+            let known = Specialiser::new(rules, way, site.here);
+            if action < rules.openings { known } else { known.for_any_subject() }
+                .operations(&rules.actions[action].effects)
         })
     }
 }

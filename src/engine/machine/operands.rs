@@ -5,7 +5,6 @@ use super::filters::MaskTest;
 use super::often_leaves_tracks;
 use super::program::{Amount, Mask, Set, Split, Spot, Test, bit, can_fold, places_in};
 use super::specialiser::Specialiser;
-use crate::engine::lanes::Values;
 use crate::engine::{
     BuiltinNumber, Number, Operator, Place, Places, RegisterId, Relation, Run, Seat, Slot, TrackId, Who,
 };
@@ -228,10 +227,7 @@ impl Specialiser<'_> {
                 _ => return None,
             },
             Places::Run(run) => self.run(run)?,
-            Places::Taken => {
-                let is_taken = self.between(self.value_at(rules.builtin.taken?, Spot::It), Values::with_bits(!0));
-                Set::Fixed(rules.board.all_holes().map(bit).sum()).narrowed(is_taken)
-            }
+            Places::Taken => Set::Fixed(rules.board.all_holes().map(bit).sum()).narrowed(self.is_taken(Spot::It)?),
             _ => return None,
         })
     }

@@ -3,6 +3,8 @@
 //! One walk of the graph spends most of its time waiting: for each edge to be fetched, and to learn whether it is the last.
 //! Walks that take turns need not wait for each other, so the processor can overlap them.
 
+use prefetch_index::prefetch_index;
+
 use super::choosing::Chooser;
 use super::graph::{Aim, Edge, Point};
 use super::image::{BlockChange, HIGHEST_START, Image};
@@ -210,7 +212,7 @@ pub(super) struct Stops {
     /// By mover, those that have come to the next position.
     at_rest: [u64; 8],
     others: u64,
-    /// Those that wait for more walks to take turns with. Each has a change to make.
+    /// Those that wait for more walks to take turns with.
     pub sowing: u64,
 }
 
@@ -284,30 +286,40 @@ fn walk_in_turns<const BLOCKS: usize>(
     uses: u64,
     stops: &mut Stops,
 ) {
-    let (mut sowing, mut looking) = (stops.sowing, playing ^ stops.sowing);
+    // A board is looking if its edge has no change to make.
+    let (mut sowing, mut looking, mut slots) = (stops.sowing, 0, [0; BOARDS]);
+    // The roots are few, so their tables are mostly in the cache. Later edges are asked for a while before they are read.
+    for index in each(playing ^ stops.sowing) {
+        let Board { image, edge, .. } = &mut boards[index];
+        *edge = edges[edge.slot(image.bytes()[edge.byte()])];
+        sowing |= u64::from(edge.goes_on()) << index;
+    }
     // The last few would have nobody to take turns with, so they wait for the next moves on the other boards.
     let few = playing.count_ones() / 8;
-    loop {
-        for index in each(std::mem::take(&mut looking)) {
-            let Board { image, edge, .. } = &mut boards[index];
-            *edge = edges[edge.slot(image.bytes()[edge.byte()])];
-            sowing |= u64::from(edge.goes_on()) << index;
-        }
-        if sowing.count_ones() <= few {
-            break;
-        }
-        let mut stopped = 0;
+    while let walking = sowing | looking
+        && walking.count_ones() > few
+    {
+        let (mut stopped, mut look) = (0, |index: usize, Board { image, edge, .. }: &Board| {
+            slots[index] = edge.slot(image.bytes()[edge.byte()]);
+            prefetch_index(edges, slots[index]);
+        });
         for index in each(sowing) {
-            let Board { image, edge, .. } = &mut boards[index];
-            let (next, change) = (edges[edge.slot(image.bytes()[edge.byte()])], edge.change());
-            *edge = next;
-            let full = image.change(&mut changes[change], uses);
-            stopped |= (full | next.bits()) >> 63 << index;
+            let board = &mut boards[index];
+            look(index, board);
+            stopped |= board.image.change(&mut changes[board.edge.change()], uses) >> 63 << index;
+        }
+        each(std::mem::take(&mut looking)).for_each(|index| look(index, &boards[index]));
+        for index in each(walking) {
+            let next = edges[slots[index]];
+            prefetch_index(&*changes, next.change());
+            boards[index].edge = next;
+            stopped |= next.bits() >> 63 << index;
             looking |= u64::from(next.change() == 0) << index;
         }
         looking &= !stopped;
-        sowing ^= stopped | looking;
+        sowing = walking ^ (stopped | looking);
     }
+    sowing |= looking;
     for index in each(playing ^ sowing) {
         let Board { image, edge, .. } = &mut boards[index];
         image.change(&mut changes[edge.change()], uses);

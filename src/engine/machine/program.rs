@@ -326,6 +326,8 @@ impl Test {
 
     fn cost(&self) -> u32 {
         match self {
+            // A trace reads no byte for this.
+            Self::Builtin(BuiltinNumber::Hand, _) => 0,
             Self::Constant(_) | Self::Cell(..) | Self::Listing => 1,
             Self::Builtin(..) | Self::In(Spot::It, _) => 2,
             Self::Occupied(..) | Self::At(Spot::It, ..) => 3,

@@ -122,7 +122,7 @@ impl<'r> Trace<'r> {
     /// The same, and quicker if the values that pass are given.
     #[inline(never)]
     fn test_for(&mut self, passing: Option<Values>, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
-        if self.is_given_up || self.written.has(byte) || self.earlier_read(byte).is_some_and(Read::is_exact) {
+        if self.is_given_up || self.knows(byte) {
             return;
         }
         let (before, last) = (self.before.bytes()[byte], self.layout.lasts[byte]);
@@ -146,6 +146,11 @@ impl<'r> Trace<'r> {
             (values, self.is_given_up) = (ByteSet::from_iter([last.into()]), true);
         }
         self.narrow(byte, values);
+    }
+
+    /// Whether a byte's very value follows from what has been read and written.
+    pub(super) fn knows(&self, byte: usize) -> bool {
+        self.written.has(byte) || self.earlier_read(byte).is_some_and(Read::is_exact)
     }
 
     pub(super) fn earlier_read(&self, byte: usize) -> Option<&Read> {
