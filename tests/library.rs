@@ -149,3 +149,22 @@ fn the_engine_loads_a_file_anew_when_it_or_its_parent_changes() {
     drop(input);
     assert!(engine.wait().unwrap().success());
 }
+
+/// Positions are hashed sixteen holes at a time. These differ in the last holes of one sixteen, and amid the next.
+#[test]
+fn positions_on_four_rows_that_differ_in_few_holes_have_different_keys() {
+    let ruleset =
+        Ruleset::parse("wide.sow", "extends \"kalah\"\nboard 4 x 8\nstart 2 each\nsow { track own loop; stores none }");
+    let (ruleset, mut keys, mut positions) = (ruleset.unwrap(), HashSet::new(), 0);
+    for a in 0..=24 {
+        for b in 0..=24 - a {
+            for c in 0..=24 - a - b {
+                let (row, six, d) = ("1,1,1,1,1,1,1,1", "1,1,1,1,1,1", 24 - a - b - c);
+                let position = format!("{row}/{six},{a},{b}/{six},{c},{d}/{row} 6,6 south");
+                keys.insert(Game::from_position(&ruleset, &position).unwrap().key());
+                positions += 1;
+            }
+        }
+    }
+    assert_eq!(keys.len(), positions);
+}

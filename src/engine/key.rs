@@ -31,9 +31,11 @@ impl Key {
         self
     }
 
+    /// A change in the last word's top bytes has come to only a few bits so far. The first product spreads it, or else
+    /// a small change in this word could undo it.
     #[inline]
     pub fn with(self, word: u128) -> Self {
-        Self((self.0 ^ word).wrapping_mul(MULTIPLIER).rotate_left(61))
+        Self((self.0.wrapping_mul(MULTIPLIER) ^ word).wrapping_mul(MULTIPLIER).rotate_left(61))
     }
 
     #[inline]
