@@ -25,6 +25,22 @@ fn outcome(text: &str, moves: &[&str]) -> Option<OutcomeKind> {
 }
 
 #[test]
+fn first_of_takes_the_first_place_that_fits_in_the_order_written() {
+    // The seed makes A2 a two, and the run after it is A3, B3, B2.
+    let position = "row A [1 1 2]; row B [0 3 5]; play A1";
+    let takes = |places: &str, seeds: u32| {
+        let rule =
+            format!("define path as run forward while count is <1..>\nrule it {{ on last seed; then take {places} }}");
+        holds(&rule, &format!("{position}; expect stores [{seeds} 0]"));
+    };
+    takes("first of (path holding <3..>)", 5);
+    takes("first of (path holding <3>)", 3);
+    takes("first of (path holding <4>)", 0);
+    takes("first of ((opponent 2, path) holding <3..>)", 3);
+    takes("first of ((own 1, path) holding <3..>)", 5);
+}
+
+#[test]
 fn a_count_set_in_a_patch_changes_nothing_else() {
     let position = "row A [0 0 0 0 0 2]; row B [5 0 0 0 3 3]; play A6";
     patched("oware", "capture <4>", &format!("{position}; expect captured 8"));

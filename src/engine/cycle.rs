@@ -9,10 +9,13 @@ pub(super) const UNWATCHED: u8 = WARM_UP as u8 - 1;
 /// A stamp has a byte for each of so many places.
 pub(super) const STAMPED: usize = 6;
 
-/// A number for a checkpoint, from the seeds in the first few places and from the hand. Alike positions have the same,
-/// and but for its lowest 16 bits it keeps their order. Those are at least 256. It holds for up to 128 places and 255 seeds.
+/// A number for a checkpoint of a game with up to 128 places and 255 seeds. Alike positions have the same.
+///
+/// Its highest bytes are the seeds in the first few places, so they are never greater for a lesser position.
+/// Its lowest two are for the hand, and come to at least 256.
 #[inline(always)]
-pub(super) fn stamp(places: &[i32], cursor: &Cursor) -> u64 {
+pub(super) fn stamp(rules: &Rules, state: &State) -> u64 {
+    let (places, cursor) = (state.places(rules), &state.cursor);
     let hand = u64::from(cursor.here.0 as u8 ^ 0x80) << 8 | u64::from(cursor.hand as u8);
     places
         .iter()
@@ -84,8 +87,8 @@ impl Default for Watch {
 impl Watch {
     /// Notes a checkpoint. `site` tells apart the points of the turn that can have equal states.
     ///
-    /// On finding a cycle, this goes round it once more and leaves `state` at its least position,
-    /// which does not depend on when the cycle was noticed.
+    /// On finding a cycle, this goes round it once more, unless it `stops_at_once`. It leaves `state` at the cycle's least
+    /// position, which does not depend on when the cycle was noticed.
     #[inline]
     pub fn check(&mut self, rules: &Rules, site: u32, state: &mut State) -> Option<Period> {
         self.checkpoints += 1;
@@ -95,15 +98,17 @@ impl Watch {
         self.look_closer(rules, site, state)
     }
 
-    /// How many checkpoints it need not see, unless they are sought. If `counts_drops`, it must see all those of a cycle.
+    /// How many checkpoints it need not see, and which of those it must see after all.
+    /// If `counts_drops`, it must see all those of a cycle.
     #[inline(always)]
     pub(super) fn leeway(&self, rules: &Rules, lap_limit: u64, counts_drops: bool) -> (u8, Option<Sought>) {
-        let stamp = |state: &State| stamp(state.places(rules), &state.cursor);
         let least = self.search.as_ref().and_then(|search| search.least.as_ref());
         let due = if least.is_some() && !counts_drops { u64::MAX } else { self.due };
         let leeway = due.saturating_sub(self.checkpoints + 1).min(lap_limit.saturating_sub(self.laps));
-        let sought =
-            |search: &Search| Sought { noted: stamp(&search.state), least: least.map_or(0, |it| stamp(it) | 0xFFFF) };
+        let sought = |search: &Search| Sought {
+            noted: stamp(rules, &search.state),
+            least: least.map_or(0, |it| stamp(rules, it) | 0xFFFF),
+        };
         (leeway.min(UNWATCHED.into()) as u8, self.search.as_deref().map(sought))
     }
 

@@ -56,6 +56,7 @@ impl Arrival<'_> {
         if let Some(&is_proved) = self.known.get(&key) {
             return is_proved;
         }
+        // The game has left the way that `open` was for, so that list only lends its room.
         self.prover.trail = Some(std::mem::take(open));
         let draws = std::iter::repeat_with(|| coming.draw()).take(LONGEST_LINE);
         if self.attempt(|it, state, steps| it.try_one_line(state, steps, draws)).0 == Err(Setback::Capture) {

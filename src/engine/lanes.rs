@@ -137,6 +137,11 @@ impl Values {
         (self.bits == !0).then_some([self.low, self.others().low])
     }
 
+    /// Whether it has a number exactly when it has the one that is 8 greater.
+    pub fn repeats_after_eight(self) -> bool {
+        self.bits & !7 == 0
+    }
+
     /// A guess at how often a cell has one of them: most registers are 0 for most of the time.
     pub fn breadth(self) -> usize {
         [0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5].into_iter().filter(|&value| self.contains(value)).count()

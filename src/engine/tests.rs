@@ -264,6 +264,24 @@ pub fn the_machine_agrees_on_guards_that_play_a_relay_to_its_end() {
     }
 }
 
+/// A walk tells a cycle's positions apart by their first few places, which on four rows North's relays leave alone.
+pub fn the_machine_agrees_on_where_an_endless_move_stops() {
+    let boards =
+        [("2 x 2", ""), ("2 x 3", ""), ("2 x 4", ""), ("4 x 3", "track own loop;"), ("4 x 6", "track own loop;")];
+    for (board, track) in boards {
+        for laps in ["laps relay", "laps next", "laps relay; direction either; origin skipped"] {
+            let patch =
+                format!("board {board}\nstart 3 each\nsow {{ {track} stores none; {laps} }}\nendless move stops");
+            compare_playouts(&patch, patched("kalah", &patch).rules().unwrap(), 70, 30, limits::LAPS.into());
+        }
+    }
+    // The look ahead has checkpoints of its own, after that of the choice.
+    let patch = "board 2 x 3\nstart 3 each\nsow { stores none }\nremove capture\nendless move stops\n\
+        add capture rare <9> { on last seed; in opponent holes }\n\
+        add rule onward { on continuation; if count is <2..>; option go { unless first lap captures; then sow here } }";
+    compare_playouts(patch, patched("kalah", patch).rules().unwrap(), 70, 30, 10_000);
+}
+
 const RELAY_GUARDS: [&str; 5] = [
     "endless move forbidden",
     "endless move forbidden\nmove { if possible count is <odd>; direction either }",

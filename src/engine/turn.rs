@@ -524,7 +524,7 @@ impl<'r> Interpreter<'r> {
         observer: &mut impl Observer,
     ) -> Option<Step> {
         if let Some(trace) = &mut self.trace {
-            trace.pass_checkpoint(stamp(state.places(self.rules), &state.cursor));
+            trace.pass_checkpoint(stamp(self.rules, state));
             return None;
         }
         let period = run.watch.check(self.rules, site, state)?;

@@ -34,7 +34,7 @@ class Spiel:
         self.mean_length = statistics.fmean(length() for _ in range(10_000))
 
     def moves_a_second(self, seed: int) -> float:
-        playouts = round(2_000_000 / self.mean_length)
+        playouts = round(1_000_000 / self.mean_length)
         # A search of one simulation does nothing but have the evaluator play out its root.
         evaluator = pyspiel.RandomRolloutEvaluator(playouts, seed)
         search = pyspiel.MCTSBot(self.game, evaluator, 1.0, 1, 100, False, seed, False)

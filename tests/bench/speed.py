@@ -27,6 +27,10 @@ REPEATS = 5
 SHORTEST_SECONDS = 0.4
 # So many games take in the rare long moves, unless they come to more moves than this.
 FEWEST_GAMES, ENOUGH_MOVES = 2_000, 2_000_000
+# The targets for random play, as multiples of OpenSpiel's moves a second.
+MEDIAN_TARGET, AZIGO_TARGET, SLOWEST_TARGET = 1.5, 2, 0.2
+# A game that is within this factor of its target, on either side, is timed `REPEATS` times.
+CLOSE_FACTOR = 1.5
 # The mechanics that free a game from the target for the slowest.
 EXEMPT = {"race", "special-seeds", "steered"}
 RARELY = "on last seed; if count is 14"
@@ -96,40 +100,51 @@ class Benchmark:
         )
 
     def catalogue(self) -> str:
-        spiel, theirs, rates, endless = Spiel("mancala"), [], {}, []
-        # A shared machine's speed drifts, so OpenSpiel is timed all through.
-        for index, name in enumerate(self.games):
-            timing = self._simulate_enough(name)
-            rates[name] = timing.rate("moves")
-            if is_one_endless_play(timing.json()):
-                endless.append(name)
-            if index % 12 == 0:
-                theirs.append(spiel.moves_a_second(index + 1))
-        unit, order = statistics.median(theirs), sorted(rates, key=lambda name: rates[name])
+        spiel, rates, ratios, endless = Spiel("mancala"), {}, {}, []
+        theirs = [spiel.moves_a_second(1)]
+        bound = [name for name in self.games if not EXEMPT & set(self.games[name]["mechanics"])]
 
-        def row(title: str, rate: float, times: float | None = None) -> list[str]:
-            target = self._target(title, f"at least {times:g}", rate >= times * unit) if times else ""
-            return [title, millions(rate), f"{rate / unit:.2f}", target]
+        # A shared machine's speed can change from second to second, so OpenSpiel is timed before and after each sample.
+        def ratio(timing: Timing) -> float:
+            theirs.append(spiel.moves_a_second(len(theirs) + 1))
+            return timing.rate("moves") / statistics.fmean(theirs[-2:])
+
+        for name in self.games:
+            first = self._simulate_enough(name)
+            samples = [(ratio(first), first.rate("moves"))]
+            target = AZIGO_TARGET if name == "azigo" else SLOWEST_TARGET
+            if is_one_endless_play(first.json()):
+                endless.append(name)
+                bound = [other for other in bound if other != name]
+            if name in bound and 1 / CLOSE_FACTOR < samples[0][0] / target < CLOSE_FACTOR:
+                more = (self._simulate(name, first.json()["games"]) for _ in range(REPEATS - 1))
+                samples += [(ratio(timing), timing.rate("moves")) for timing in more]
+            ratios[name], rates[name] = map(statistics.median, zip(*samples, strict=True))
+        order = sorted(ratios, key=lambda name: ratios[name])
+
+        def row(title: str, rate: float, times: float, least: float | None = None) -> list[str]:
+            target = self._target(title, f"at least {least:g}", times >= least) if least else ""
+            return [title, millions(rate), f"{times:.2f}", target]
 
         def named(names: list[str]) -> str:
-            return ", ".join(f"{name} {rates[name] / 1e6:.2f}" for name in names) or "none"
+            return ", ".join(f"{name} {ratios[name]:.3f}" for name in names) or "none"
 
-        slow = [name for name in order if rates[name] < unit / 5]
-        exempt = [name for name in slow if EXEMPT & set(self.games[name]["mechanics"])]
-        bound = [name for name in order if name not in endless and not EXEMPT & set(self.games[name]["mechanics"])]
-        low, middle, high = statistics.quantiles(rates.values(), n=4)
+        slow = [name for name in order if ratios[name] < SLOWEST_TARGET]
+        exempt = [name for name in slow if name not in bound and name not in endless]
+        slowest = next(name for name in order if name in bound)
+        low, middle, high = zip(*(statistics.quantiles(it.values(), n=4) for it in (rates, ratios)), strict=True)
         rows = [
-            row("OpenSpiel's Kalah", unit),
-            row(f"The fastest: {order[-1]}", rates[order[-1]]),
-            row("The upper quartile", high),
-            row(f"The median of {len(order)} games", middle, 1.5),
-            row("The lower quartile", low),
-            row(f"The slowest that has a target: {bound[0]}", rates[bound[0]], 0.2),
-            row("azigo", rates["azigo"], 2),
+            row("OpenSpiel's Kalah", statistics.median(theirs), 1),
+            row(f"The fastest: {order[-1]}", rates[order[-1]], ratios[order[-1]]),
+            row("The upper quartile", *high),
+            row(f"The median of {len(order)} games", *middle, least=MEDIAN_TARGET),
+            row("The lower quartile", *low),
+            row(f"The slowest that has a target: {slowest}", rates[slowest], ratios[slowest], SLOWEST_TARGET),
+            row("azigo", rates["azigo"], ratios["azigo"], AZIGO_TARGET),
         ]
         return (
             table(["Random play", "Moves a second", "Times OpenSpiel", "Target"], rows)
-            + f"\n\n{len(slow)} games make less than a fifth of OpenSpiel's moves a second. In millions:\n\n"
+            + f"\n\n{len(slow)} games make less than a fifth of OpenSpiel's moves a second. As multiples of OpenSpiel's:\n\n"
             + f"- With a race, special seeds or steering: {named(exempt)}.\n"
             + f"- With one play only, which is endless: {named([name for name in slow if name in endless])}.\n"
             + f"- Others, which miss the target: {named([name for name in slow if name in bound])}."

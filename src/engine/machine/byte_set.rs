@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitXor, Not};
 
 use super::program::each;
+use crate::engine::lanes::Values;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct ByteSet([u64; 4]);
@@ -33,11 +34,15 @@ impl ByteSet {
         BELOW[end]
     }
 
-    /// Those that lie on the same side of both bounds as `member` does, or on the other side of both.
+    /// Those that are among some values once they have gained so much, if that is quick to tell.
     #[inline(always)]
-    pub fn alike(member: u8, bounds: [i32; 2]) -> Self {
-        let [one, other] = bounds.map(|bound| Self::below(bound.clamp(0, 256) as usize));
-        if (one ^ other).has(member.into()) { one ^ other } else { !(one ^ other) }
+    pub fn among(values: Values, gain: i32) -> Option<Self> {
+        if values.repeats_after_eight() {
+            let eight: u64 = (0..8).map(|member| u64::from(values.contains(gain.wrapping_add(member))) << member).sum();
+            return Some(Self([eight * (u64::MAX / 255); _]));
+        }
+        let [one, other] = values.bounds()?.map(|bound| Self::below(bound.saturating_sub(gain).clamp(0, 256) as usize));
+        Some(if (one ^ other).has(0) == values.contains(gain) { one ^ other } else { !(one ^ other) })
     }
 
     pub fn has(&self, member: usize) -> bool {

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use wide::bytemuck::{Pod, cast, cast_slice};
 
 use super::byte_set::ByteSet;
-use super::image::{BlockChange, Image, UNCHANGED, take_uses};
+use super::image::{BlockChange, Image, NO_STRIDE, UNCHANGED, take_uses};
 use super::layout::Layout;
 use super::trace::Read;
 use crate::engine::key::Key;
@@ -276,7 +276,7 @@ impl Graph {
             width: 2,
             firings: Vec::new(),
         };
-        let blocks = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], 0, layout);
+        let blocks = Image::BLANK.since(&Image::BLANK, ByteSet::default(), [0; _], NO_STRIDE, layout);
         graph.change(&Change { blocks, firings: SmallVec::new() });
         graph
     }

@@ -50,7 +50,9 @@ pub(super) fn first_checkpoint(leeway: u8) -> u8 {
     FULL + 1 - leeway
 }
 
-/// The stamp of a stride with no checkpoint. A step within a tree has 0, so that it shares its change with no stride.
+/// The stamp of a step within a tree, which shares its change with no stride.
+pub(super) const NO_STRIDE: u64 = 0;
+/// That of a stride with no checkpoint. Any other stride's is greater.
 pub(super) const NO_CHECKPOINT: u64 = 1;
 
 /// What the stamp of a stride's checkpoint has beyond [that of the image](Image::stamp) before it.

@@ -183,11 +183,15 @@ impl Board {
     #[inline(always)]
     fn finish_move<'r>(&mut self, layout: &'r Layout, arrivals: &mut Arrivals, machine: &mut Interpreter<'r>) -> Next {
         let Self { image, edge, game, state, history, foreseen, .. } = self;
-        if edge.is_untraced() && !image.is_full() {
+        if edge.is_untraced() {
             *edge = machine.grow(layout, edge.stopped_at(), image);
-            if edge.goes_on() {
+            if edge.goes_on() && !image.is_full() {
                 return Next::Walks;
             }
+        }
+        // A full image ends its stride, so that where a walk ends does not depend on the shape of a tree.
+        if edge.only_looks() {
+            *edge = machine.follow_edges(layout, layout.blocks, *edge, image, None);
         }
         image.unpack(layout, state);
         if edge.arrival().0 {
@@ -286,7 +290,7 @@ fn walk_in_turns<const BLOCKS: usize>(
     uses: u64,
     stops: &mut Stops,
 ) {
-    // A board is looking if its edge has no change to make.
+    // Boards that are known to have no change to make are only looking.
     let (mut sowing, mut looking, mut slots) = (stops.sowing, 0, [0; BOARDS]);
     // The roots are few, so their tables are mostly in the cache. Later edges are asked for a while before they are read.
     for index in each(playing ^ stops.sowing) {

@@ -18,7 +18,7 @@ use crate::limits;
 const USUAL_READS: usize = 3;
 
 pub(super) struct Stride<'r> {
-    /// It has the reads, and says whether another stride can go on. If not, the interpreter must take the next step.
+    /// For its reads, and for [`Trace::is_cut`]. The rest of it may take in a step that was given up.
     pub trace: Box<Trace<'r>>,
     pub written: ByteSet,
     pub change: Change,
@@ -41,8 +41,10 @@ impl<'r> Interpreter<'r> {
     pub(super) fn stride(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Stride<'r> {
         let (Progress { state, point: end, written, counts, firings, .. }, trace) =
             self.trace_steps(layout, point, image, USUAL_READS);
-        let (mut after, stamp) =
-            (Image::BLANK, if counts[2] > 0 { trace.stamp.wrapping_sub(image.stamp(layout)) } else { NO_CHECKPOINT });
+        let (mut after, stamp) = (
+            Image::BLANK,
+            if counts[2] > 0 { trace.checkpoints[0].wrapping_sub(image.stamp(layout)) } else { NO_CHECKPOINT },
+        );
         after.pack(layout, &state, 1);
         self.spare_states.push(state);
         let change = Change { blocks: after.since(image, written, counts, stamp, layout), firings };
@@ -100,7 +102,7 @@ impl<'r> Interpreter<'r> {
                 let Some(trace) = this.trace.as_mut().filter(|trace| !trace.is_given_up) else { break };
                 let closed_run = point.closed_run.filter(|_| !matches!(step, Step::Position { .. }));
                 done.point = Point { closed_run, ..Point::new(step, &state, point.aim, run.has_landed()) };
-                done.counts = [this.tally.laps, this.tally.captures, trace.checkpoints as u64].map(|it| it as u8);
+                done.counts = [this.tally.laps, this.tally.captures, trace.checkpoints.len() as u64].map(|it| it as u8);
                 (done.steps, done.written) = (done.steps + 1, trace.written);
                 done.firings.extend_from_slice(&trace.firings[done.firings.len()..]);
                 done.state.clone_from(&state);

@@ -68,9 +68,8 @@ pub(in crate::engine) struct Trace<'r> {
     counts: usize,
     /// The origins of the rules that have acted.
     pub(in crate::engine) firings: SmallVec<[u32; 4]>,
-    pub(super) checkpoints: usize,
-    /// That of the first checkpoint.
-    pub(super) stamp: u64,
+    /// The stamp of each.
+    pub(super) checkpoints: SmallVec<[u64; FURTHEST_LOOK]>,
     /// Once it is, it notes nothing more, so its reads are just those that led to that.
     pub(super) is_given_up: bool,
     pub(super) room_for_reads: usize,
@@ -87,7 +86,7 @@ pub(in crate::engine) struct Trace<'r> {
 
 impl<'r> Trace<'r> {
     pub(super) fn new(layout: &'r Layout, before: &Image) -> Self {
-        let (reads, firings) = Default::default();
+        let (reads, firings, checkpoints) = Default::default();
         let (before, written) = (before.clone(), ByteSet::default());
         Self {
             layout,
@@ -96,8 +95,7 @@ impl<'r> Trace<'r> {
             reads,
             counts: 0,
             firings,
-            checkpoints: 0,
-            stamp: 0,
+            checkpoints,
             is_given_up: false,
             room_for_reads: usize::MAX,
             room_for_checkpoints: FURTHEST_LOOK,
@@ -128,19 +126,16 @@ impl<'r> Trace<'r> {
         let (before, last) = (self.before.bytes()[byte], self.layout.lasts[byte]);
         let (gain, answer) = (now - i32::from(before), test(now));
         let agrees = |value: usize| test(value as i32 + gain) == answer;
-        // `last` stands for all the values from it to 255, so it counts only if they all agree.
-        let (mut values, all_agree) = match passing.and_then(Values::bounds) {
-            Some(bounds) => {
-                let values = ByteSet::alike(before, bounds.map(|bound| bound.saturating_sub(gain)));
-                (values & ByteSet::below(last.into()), (!values).end() <= last.into())
-            }
-            None => {
-                // That is worth finding out only if the image has one of them, or if the values that agree reach them.
-                let values: ByteSet = (0..last.into()).filter(|&value| agrees(value)).collect();
-                (values, (before >= last || values.end() == usize::from(last)) && (last.into()..BYTES).all(agrees))
-            }
+        let quick =
+            passing.and_then(|passing| ByteSet::among(passing, gain)).map(|set| if answer { set } else { !set });
+        let mut values = match quick {
+            Some(values) => values & ByteSet::below(last.into()),
+            None => (0..last.into()).filter(|&value| agrees(value)).collect(),
         };
-        if all_agree {
+        // `last` stands for all the values from it to 255, so it counts only if they all agree. That is worth finding
+        // out only if the image has one of them, or if the values that agree reach up to them.
+        let all_agree = || quick.map_or_else(|| (last.into()..BYTES).all(agrees), |set| (!set).end() <= last.into());
+        if (before >= last || values.end() == usize::from(last)) && all_agree() {
             values.add(last.into());
         } else if before >= last {
             (values, self.is_given_up) = (ByteSet::from_iter([last.into()]), true);
@@ -201,9 +196,8 @@ impl<'r> Trace<'r> {
     }
 
     pub(in crate::engine) fn pass_checkpoint(&mut self, stamp: u64) {
-        if self.checkpoints < self.room_for_checkpoints {
-            self.stamp = if self.checkpoints == 0 { stamp } else { self.stamp };
-            self.checkpoints += 1;
+        if self.checkpoints.len() < self.room_for_checkpoints {
+            self.checkpoints.push(stamp);
         } else if !self.is_given_up {
             // A look ahead that goes too far would go as far in the next stride.
             (self.is_given_up, self.is_cut) = (true, self.room_for_checkpoints < FURTHEST_LOOK);

@@ -123,7 +123,7 @@ impl<'r> Interpreter<'r> {
     #[inline(always)]
     pub(in crate::engine) fn walk_on(&mut self, step: Step, aim: Aim, state: &mut State, run: &mut TurnRun) -> Step {
         let (leeway, sought) = run.watch.leeway(self.rules, self.lap_limit, aim == Aim::Skim);
-        let is_sought = |sought: Sought| sought.has(stamp(state.places(self.rules), &state.cursor));
+        let is_sought = |sought: Sought| sought.has(stamp(self.rules, state));
         if self.plan.layout.is_none() || leeway <= 1 || sought.is_some_and(is_sought) {
             return step;
         }
@@ -213,6 +213,7 @@ impl<'r> Interpreter<'r> {
     ) -> Edge {
         loop {
             let (graph, weight) = (self.graph.get(layout), if self.is_proving { 0 } else { self.tally.weight });
+            // The width is within these bounds anyway. They let the compiler unroll each change.
             let (edges, changes, blocks) = (&graph.edges[..], &mut graph.changes[..], graph.width.min(blocks).max(2));
             while edge.goes_on() {
                 let next = edges[edge.slot(image.bytes()[edge.byte()])];
