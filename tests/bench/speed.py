@@ -137,7 +137,7 @@ class Benchmark:
             row("OpenSpiel's Kalah", statistics.median(theirs), 1),
             row(f"The fastest: {order[-1]}", rates[order[-1]], ratios[order[-1]]),
             row("The upper quartile", *high),
-            row(f"The median of {len(order)} games", *middle, least=MEDIAN_TARGET),
+            row(f"The median of {len(order)} games", middle[0], middle[1], MEDIAN_TARGET),
             row("The lower quartile", *low),
             row(f"The slowest that has a target: {slowest}", rates[slowest], ratios[slowest], SLOWEST_TARGET),
             row("azigo", rates["azigo"], ratios["azigo"], AZIGO_TARGET),
