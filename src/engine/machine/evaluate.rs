@@ -29,8 +29,8 @@ impl Interpreter<'_> {
         !Leaf::any(&test.objections, &state.cells[..]) && self.check(&test.rest, state, it)
     }
 
-    /// Any part that needs no new read comes first, and then the hand's own hole. That count is mostly needed anyway,
-    /// and often settles the matter.
+    /// Cells that are known and the seeds in hand come first, since they need no new read. Then comes the hand's own hole.
+    /// That count is mostly needed anyway, and often settles the matter.
     #[inline(never)]
     fn trace_split(&mut self, test: &Split, state: &State, it: Place) -> bool {
         let here = state.cursor.here.index();

@@ -410,8 +410,9 @@ impl Graph {
                 let first = open.clone().next();
                 let next = first.map_or(leaf, |read| self.table(read.byte, read.last_entry(image), edge));
                 for at in fits.members() {
-                    let entry = &mut self.edges[table.start + at];
-                    *entry = if entry.is_untraced() { next } else { *entry };
+                    if self.edges[table.start + at].is_untraced() {
+                        self.edges[table.start + at] = next;
+                    }
                 }
                 if first.is_none() {
                     return;

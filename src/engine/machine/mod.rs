@@ -390,8 +390,8 @@ impl<'r> Interpreter<'r> {
         site.effects[action].get_or_init(|| {
             // The hand is already where a move begins, but an option may be about any place.
             let known = Specialiser::new(rules, way, site.here);
-            if action < rules.openings { known } else { known.for_any_subject() }
-                .operations(&rules.actions[action].effects)
+            let known = if action < rules.openings { known } else { known.for_any_subject() };
+            known.operations(&rules.actions[action].effects)
         })
     }
 }

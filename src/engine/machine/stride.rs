@@ -29,7 +29,7 @@ pub(super) struct Stride<'r> {
 struct Progress {
     state: State,
     point: Point,
-    steps: usize,
+    has_steps: bool,
     written: ByteSet,
     /// The laps, the seeds captured and the checkpoints.
     counts: [u8; 3],
@@ -41,10 +41,8 @@ impl<'r> Interpreter<'r> {
     pub(super) fn stride(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Stride<'r> {
         let (Progress { state, point: end, written, counts, firings, .. }, trace) =
             self.trace_steps(layout, point, image, USUAL_READS);
-        let (mut after, stamp) = (
-            Image::BLANK,
-            if counts[2] > 0 { trace.checkpoints[0].wrapping_sub(image.stamp(layout)) } else { NO_CHECKPOINT },
-        );
+        let stamp = if counts[2] > 0 { trace.checkpoints[0].wrapping_sub(image.stamp(layout)) } else { NO_CHECKPOINT };
+        let mut after = Image::BLANK;
         after.pack(layout, &state, 1);
         self.spare_states.push(state);
         let change = Change { blocks: after.since(image, written, counts, stamp, layout), firings };
@@ -54,10 +52,10 @@ impl<'r> Interpreter<'r> {
     /// The byte that the stride from a point reads first, and the last entry of its table. That is 0 if it reads none.
     /// `None` if the interpreter must take its first step.
     pub(super) fn first_read(&mut self, layout: &'r Layout, point: Point, image: &Image) -> Option<(u8, u8)> {
-        let (Progress { state, steps, .. }, trace) = self.trace_steps(layout, point, image, 1);
+        let (Progress { state, has_steps, .. }, trace) = self.trace_steps(layout, point, image, 1);
         self.spare_states.push(state);
         let first = trace.reads.first().map(|read| (read.byte, layout.lasts[usize::from(read.byte)]));
-        (first.is_some() || steps > 0).then(|| first.unwrap_or_default())
+        (first.is_some() || has_steps).then(|| first.unwrap_or_default())
     }
 
     /// The first step that reads anything may read what it needs. Later steps may bring the reads up to `usual`, until
@@ -83,7 +81,7 @@ impl<'r> Interpreter<'r> {
         let (names_number, written) = (matches!(point.step, Step::Begin(Move { seeds: 1.., .. })), trace.written);
         self.traced(trace, |this| {
             let (counts, firings) = Default::default();
-            let mut done = Progress { state: this.copy(&state), point, steps: 0, written, counts, firings };
+            let mut done = Progress { state: this.copy(&state), point, has_steps: false, written, counts, firings };
             while let Some(trace) = this.trace.as_mut().filter(|_| done.point.is_traced()) {
                 let reads = trace.reads.len();
                 // A register is mostly 0, so a read that finds it so seldom makes a tree wider.
@@ -103,7 +101,7 @@ impl<'r> Interpreter<'r> {
                 let closed_run = point.closed_run.filter(|_| !matches!(step, Step::Position { .. }));
                 done.point = Point { closed_run, ..Point::new(step, &state, point.aim, run.has_landed()) };
                 done.counts = [this.tally.laps, this.tally.captures, trace.checkpoints.len() as u64].map(|it| it as u8);
-                (done.steps, done.written) = (done.steps + 1, trace.written);
+                (done.has_steps, done.written) = (true, trace.written);
                 done.firings.extend_from_slice(&trace.firings[done.firings.len()..]);
                 done.state.clone_from(&state);
             }
