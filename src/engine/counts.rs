@@ -39,18 +39,22 @@ impl CountSet {
         self.ranges.is_empty() && self.even != self.odd
     }
 
+    /// Its inclusive ranges, if it has no other members.
+    pub fn ranges(&self) -> Option<&[(i32, i32)]> {
+        (!self.even && !self.odd).then_some(&self.ranges)
+    }
+
     /// Its members, if it is a list of no more than three.
     pub fn few(&self) -> Option<impl Iterator<Item = i32>> {
-        let is_list =
-            !self.even && !self.odd && self.ranges.len() <= 3 && self.ranges.iter().all(|(low, high)| low == high);
-        is_list.then(|| self.ranges.iter().map(|range| range.0))
+        let ranges = self.ranges().filter(|it| it.len() <= 3 && it.iter().all(|(low, high)| low == high))?;
+        Some(ranges.iter().map(|range| range.0))
     }
 
     /// The least and the greatest member, if all between them are members too.
     pub fn as_range(&self) -> Option<(i32, i32)> {
-        let mut ranges: Vec<_> = self.ranges.iter().filter(|(low, high)| low <= high).collect();
+        let mut ranges: Vec<_> = self.ranges()?.iter().filter(|(low, high)| low <= high).collect();
         ranges.sort_unstable();
-        let (&&first, rest) = ranges.split_first().filter(|_| !self.even && !self.odd)?;
+        let (&&first, rest) = ranges.split_first()?;
         rest.iter()
             .try_fold(first, |(low, high), next| (next.0 <= high.saturating_add(1)).then(|| (low, high.max(next.1))))
     }

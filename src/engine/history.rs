@@ -55,7 +55,9 @@ impl History {
 
     /// Makes it a copy of another, whose game is in this round, and keeps its own room.
     pub(super) fn reset_to(&mut self, other: &Self, round: u32) {
-        self.restart(&other.entries);
+        if self.len() + other.len() > 0 {
+            self.restart(&other.entries);
+        }
         self.round = round;
     }
 

@@ -3,10 +3,12 @@
 use super::captures_left::Arrival;
 use super::foresight::Foresight;
 use super::kinds::Sorts;
-use super::machine::{Cache, Lease, Plan, QuickListing, Trace};
+use super::machine::{Cache, Lease, NewRounds, Plan, QuickListing, Trace};
 use super::tally::Tally;
 use super::turn::{Step, TurnRun};
-use super::{Condition, Event, Granularity, History, Move, Observer, Place, Refusal, Rules, Seat, Stage, State};
+use super::{
+    Condition, Event, Granularity, History, Move, Observer, OriginId, Place, Refusal, Rules, Seat, Stage, State,
+};
 use crate::limits;
 
 /// Plays one ruleset. It holds no position, so one serves any number of them. It keeps its
@@ -23,6 +25,7 @@ pub struct Interpreter<'r> {
     pub stuck: Option<State>,
     pub(super) plan: &'r Plan,
     pub(super) graph: Lease<'r>,
+    pub(super) new_rounds: NewRounds,
     /// It is there while the machine adds to its graph.
     pub(super) trace: Option<Box<Trace<'r>>>,
     /// By mover. They are the plan's, kept at hand because every move needs one.
@@ -41,6 +44,8 @@ pub struct Interpreter<'r> {
     /// Moves are being listed on behalf of a condition.
     pub(super) listing: bool,
     pub(super) repetitions: i32,
+    /// A phrase has read the round's number or the repetitions since this was last cleared.
+    pub(super) has_read_past: bool,
     /// The seeds that the effect in hand may move.
     pub(super) movable: Sorts,
     /// The moves and laps that proofs of no more captures have tried, since they were last counted.
@@ -100,6 +105,7 @@ impl<'r> Interpreter<'r> {
             stuck: None,
             plan,
             graph: Lease::new(plan),
+            new_rounds: NewRounds::default(),
             trace: None,
             quick_listings: [None; 8],
             places: rules.board.places(),
@@ -111,6 +117,7 @@ impl<'r> Interpreter<'r> {
             candidate: None,
             listing: false,
             repetitions: 0,
+            has_read_past: false,
             movable: Sorts::ALL,
             proof_steps: 0,
             is_reading_path: false,
@@ -172,6 +179,24 @@ impl<'r> Interpreter<'r> {
     /// As [`Interpreter::list`], also reporting each move that was considered and why it failed.
     pub fn list_with_refusals(&mut self, state: &State, refuse: &mut impl FnMut(Move, Refusal)) -> &[Move] {
         self.list_by(state, |this, state, moves| this.generate_one_by_one(state, moves, refuse))
+    }
+
+    /// Fills `refusing` with the guards that refuse any move in a position, in order of origin.
+    pub fn find_refusing(&mut self, state: &State, refusing: &mut Vec<OriginId>) {
+        self.refuel();
+        refusing.clear();
+        if !self.find_refusing_by_masks(state, refusing) {
+            refusing.clear();
+            self.list_with_refusals(state, &mut |_, refusal| {
+                if let Refusal::Guard(origin) | Refusal::Outdone(origin) = refusal
+                    && !refusing.contains(&origin)
+                {
+                    refusing.push(origin);
+                }
+            });
+        }
+        refusing.sort_unstable();
+        refusing.dedup();
     }
 
     fn list_by(&mut self, state: &State, generate: impl FnOnce(&mut Self, &mut State, &mut Vec<Move>)) -> &[Move] {

@@ -175,6 +175,13 @@ pub(super) fn positive_bytes(bytes: &Bytes) -> u32 {
     u8x16::from_array(*bytes).simd_eq(u8x16::splat(0)).to_bitmask() ^ 0xFFFF
 }
 
+/// A bit for each of 64 bytes that has one bit set.
+#[inline(always)]
+pub(super) fn with_bit(bytes: &[u8; 64], bit: u32) -> u64 {
+    let has_it = |block: &Bytes| positive_bytes(&(u8x16::from_array(*block) & u8x16::splat(1 << bit)).to_array());
+    bytes.as_chunks().0.iter().rfold(0, |found, block| found << LANES | u64::from(has_it(block)))
+}
+
 /// A bit for each of up to 64 masks, in fours, that has any of some bits.
 #[inline(always)]
 pub(super) fn meeting(masks: &[u64], bits: u64) -> u64 {

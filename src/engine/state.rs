@@ -192,7 +192,7 @@ impl State {
     /// A hash so wide that two positions do not meet by accident.
     #[inline]
     pub fn key(&self) -> u128 {
-        Key::of(self, self.round, Key::default().with_cells(&self.cells))
+        self.key_in_round(self.round)
     }
 
     /// As [`State::key`], but blind to the stores. See `analysis::stores_only_count`.
@@ -204,7 +204,12 @@ impl State {
 
     /// As [`State::key`], but blind to the round unless the rules read it.
     pub fn key_for(&self, rules: &Rules) -> u128 {
-        Key::of(self, self.round_for(rules), Key::default().with_cells(&self.cells))
+        self.key_in_round(self.round_for(rules))
+    }
+
+    #[inline(always)]
+    pub(super) fn key_in_round(&self, round: u32) -> u128 {
+        Key::of(self, round, Key::default().with_cells(&self.cells))
     }
 
     /// The round, or 0 if the rules do not read it.

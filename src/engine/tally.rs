@@ -21,6 +21,12 @@ impl Tally {
         Self { firings: vec![0; origins], laps: 0, captures: 0, endless: 0, weight: 1 }
     }
 
+    pub(super) fn add(&mut self, more: &Self) {
+        self.firings.iter_mut().zip(&more.firings).for_each(|(sum, more)| *sum += more);
+        (self.laps, self.captures, self.endless) =
+            (self.laps + more.laps, self.captures + more.captures, self.endless + more.endless);
+    }
+
     #[inline(always)]
     pub(super) fn lap(&mut self) {
         self.laps += self.weight;

@@ -142,6 +142,13 @@ fn compare(name: &str, rules: &Rules, moves: usize) {
             let legal = reference.legal().to_vec();
             assert_eq!(machine.legal(), legal, "{name} at {state:?}");
             assert_eq!(watched.list(&state), legal, "{name} listing {state:?}");
+            let [mut refusing, mut own_refusing] = [Vec::new(), Vec::new()];
+            let mut judge = reference.clone();
+            judge.find_refusing(&state, &mut refusing);
+            if judge.fuel > 0 {
+                watched.find_refusing(&state, &mut own_refusing);
+                assert_eq!(own_refusing, refusing, "{name} refusing in {state:?}");
+            }
             assert_eq!(
                 *keys.entry(state.key()).or_insert_with(|| state.clone()),
                 state,

@@ -191,6 +191,11 @@ impl<'r> Interpreter<'r> {
                     }
                     step = self.begin(state, chosen, observer);
                 }
+                Step::Rules(event @ (Event::BetweenRounds | Event::RoundStart), 0)
+                    if O::GRANULARITY == Granularity::Nothing =>
+                {
+                    step = self.run_round_rules(event, state, run)
+                }
                 Step::Rules(event, from) => step = self.run_rules(event, from, state, run, observer),
                 Step::Drop if self.drop_seed(state, run, observer) => step = Step::Rules(Event::Drop, 0),
                 Step::Drop => step = Step::Landed,
@@ -307,7 +312,7 @@ impl<'r> Interpreter<'r> {
 
     /// Runs an event's rules from this index on, and then those of each event that comes straight after.
     #[inline(never)]
-    fn run_rules(
+    pub(super) fn run_rules(
         &mut self,
         mut event: Event,
         mut from: u32,

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitXor, Not};
 
 use super::program::each;
+use crate::engine::CountSet;
 use crate::engine::lanes::Values;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -34,15 +35,10 @@ impl ByteSet {
         BELOW[end]
     }
 
-    /// Those that are among some values once they have gained so much, if that is quick to tell.
+    /// Those that are below a bound once they have gained so much.
     #[inline(always)]
-    pub fn among(values: Values, gain: i32) -> Option<Self> {
-        if values.repeats_after_eight() {
-            let eight: u64 = (0..8).map(|member| u64::from(values.contains(gain.wrapping_add(member))) << member).sum();
-            return Some(Self([eight * (u64::MAX / 255); _]));
-        }
-        let [one, other] = values.bounds()?.map(|bound| Self::below(bound.saturating_sub(gain).clamp(0, 256) as usize));
-        Some(if (one ^ other).has(0) == values.contains(gain) { one ^ other } else { !(one ^ other) })
+    fn short_of(bound: i64, gain: i32) -> Self {
+        Self::below((bound - i64::from(gain)).clamp(0, 256) as usize)
     }
 
     pub fn has(&self, member: usize) -> bool {
@@ -64,6 +60,52 @@ impl ByteSet {
     /// One more than its greatest member, or 0 if it has none.
     pub fn end(&self) -> usize {
         self.0.iter().rposition(|&word| word != 0).map_or(0, |at| 64 * at + self.0[at].ilog2() as usize + 1)
+    }
+}
+
+/// A test of a number.
+pub(super) trait Criterion {
+    fn admits(&self, value: i32) -> bool;
+
+    /// The bytes that it admits once they have gained so much, if that is quick to tell.
+    fn bytes(&self, _gain: i32) -> Option<ByteSet> {
+        None
+    }
+}
+
+impl<F: Fn(i32) -> bool> Criterion for F {
+    fn admits(&self, value: i32) -> bool {
+        self(value)
+    }
+}
+
+impl Criterion for Values {
+    #[inline(always)]
+    fn admits(&self, value: i32) -> bool {
+        self.contains(value)
+    }
+
+    fn bytes(&self, gain: i32) -> Option<ByteSet> {
+        if self.repeats_after_eight() {
+            let eight: u64 = (0..8).map(|member| u64::from(self.contains(gain.wrapping_add(member))) << member).sum();
+            return Some(ByteSet([eight * (u64::MAX / 255); _]));
+        }
+        let [one, other] = self.bounds()?.map(|bound| ByteSet::short_of(bound.into(), gain));
+        Some(if (one ^ other).has(0) == self.contains(gain) { one ^ other } else { !(one ^ other) })
+    }
+}
+
+impl Criterion for CountSet {
+    #[inline(always)]
+    fn admits(&self, value: i32) -> bool {
+        self.contains(value)
+    }
+
+    fn bytes(&self, gain: i32) -> Option<ByteSet> {
+        let outside = |&(low, high): &(i32, i32)| {
+            !(ByteSet::short_of(i64::from(high) + 1, gain) & !ByteSet::short_of(low.into(), gain))
+        };
+        Some(!self.ranges()?.iter().map(outside).fold(ByteSet::below(256), ByteSet::bitand))
     }
 }
 

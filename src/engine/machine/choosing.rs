@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::graph::{Edge, Point, Row};
 use super::layout::Layout;
 use super::listing::{Found, Positions};
-use super::menu::Menu;
+use super::menu::{Menu, Purpose};
 use super::picks::{Pick, Picks, pick_moves};
 use super::playouts::{BOARDS, Board};
 use super::program::each;
@@ -48,9 +48,11 @@ impl<'r> Chooser<'r> {
             let calm = survey.all ^ survey.holds(&listing.alarm, survey.all);
             pick_moves(survey, menu, calm, found, picks)
         });
-        if stuck != 0 && listing.passes.is_some() && machine.plan.keeps_cells_after_move() {
-            picked |=
-                Survey::of(stuck, boards, turn, (machine, layout, scratch), |it| [others_can_move(it, found), 0])[0];
+        if stuck != 0 && listing.passes.is_some() {
+            picked |= Survey::of(stuck, boards, turn, (machine, layout, scratch), |survey| {
+                let among = survey.holds(&listing.is_between_moves, survey.all);
+                [others_can_move(survey, among, found), 0]
+            })[0];
             let pass = Pick { choice: 0, options: 1, number: menu.numbers() as u32 - 1 };
             each(stuck).for_each(|index| picks[index] = pass);
         }
@@ -162,10 +164,10 @@ fn begin(
     begun
 }
 
-/// The boards on which another seat would have a move, if it were its turn.
+/// Those of some boards on which another seat would have a move, if it were its turn.
 #[inline(never)]
-fn others_can_move(survey: &mut Survey, found: &mut Found<BOARDS>) -> u64 {
-    let mut left = survey.all;
+fn others_can_move(survey: &mut Survey, among: u64, found: &mut Found<BOARDS>) -> u64 {
+    let mut left = among;
     for seat in survey.machine.rules.board.seats_from(survey.mover).skip(1) {
         (survey.mover, survey.machine.listing) = (seat, true);
         for rank in survey.machine.moves_at_rest(seat).ranks.iter().flatten() {
@@ -173,7 +175,7 @@ fn others_can_move(survey: &mut Survey, found: &mut Found<BOARDS>) -> u64 {
         }
     }
     survey.machine.listing = false;
-    survey.all ^ left
+    among ^ left
 }
 
 impl<'r> Interpreter<'r> {
@@ -206,7 +208,7 @@ impl<'r> Interpreter<'r> {
         let (rules, way) = (self.rules, self.plan.way(mover, cursor));
         let choice = rules.on(event)[rule as usize].choice.as_ref().filter(|choice| choice.chooser == Who::Mover)?;
         let menu = way.choices.get(choice.options.start)?;
-        let menu = menu.get_or_init(|| Menu::new(|| Specialiser::anywhere(rules, way), Some(choice)));
+        let menu = menu.get_or_init(|| Menu::new(|| Specialiser::anywhere(rules, way), Purpose::Options(choice)));
         Some((menu, (mover, Stage::Choice { event, rule, chooser: mover })))
     }
 }

@@ -1,5 +1,6 @@
 //! Reads specialised phrases in a position.
 
+use super::byte_set::Criterion;
 use super::column::Column;
 use super::image::{CAPTURED, FIRST_CELL, IN_HOLES, LAP, LAP_ORIGIN, LIFTED, ORIGIN};
 use super::program::{Amount, Leaf, Look, Mask, Set, Split, Spot, Test, Tree, bit, fold, places_in, unfold};
@@ -16,7 +17,7 @@ impl Interpreter<'_> {
     pub(super) fn check(&mut self, test: &Test, state: &State, it: Place) -> bool {
         match test {
             Test::Constant(value) => *value,
-            Test::Cell(leaf) => self.cell_has(leaf.cell as usize, state, leaf.values),
+            Test::Cell(leaf) => self.cell_is(leaf.cell as usize, state, &leaf.values),
             _ => self.check_compound(test, state, it),
         }
     }
@@ -69,19 +70,19 @@ impl Interpreter<'_> {
         match test {
             Test::Constant(_) | Test::Cell(..) => self.check(test, state, it),
             Test::Occupied(mask, wanted) => self.has_seeds(*mask, state) == *wanted,
-            Test::Builtin(builtin, values) => self.builtin_is(*builtin, state, |value| values.contains(value)),
-            Test::At(spot, cells, values) => self.place_has(spot, cells, state, it, *values),
+            Test::Builtin(builtin, values) => self.builtin_is(*builtin, state, values),
+            Test::At(spot, cells, values) => self.place_is(spot, cells, state, it, values),
             Test::In(spot, mask) => bit(self.locate(spot, state, it)) & mask != 0,
-            Test::Between(amount, values) => self.amount_has(amount, state, it, *values),
-            Test::Counts(both) => self.amount_is(&both.0, state, it, |value| both.1.contains(value)),
+            Test::Between(amount, values) => self.amount_is(amount, state, it, values),
+            Test::Counts(both) => self.amount_is(&both.0, state, it, &both.1),
             Test::Equal(both) => {
                 let right = self.measure(&both[1], state, it);
-                self.amount_has(&both[0], state, it, Values::exactly(right))
+                self.amount_is(&both[0], state, it, &Values::exactly(right))
             }
             Test::Less(both) => {
                 let less =
                     self.measure(&both[1], state, it).checked_sub(1).and_then(|top| Values::range(i32::MIN, top));
-                less.is_some_and(|less| self.amount_has(&both[0], state, it, less))
+                less.is_some_and(|less| self.amount_is(&both[0], state, it, &less))
             }
             Test::Some(set) => self.members(set, state, it) != 0,
             Test::SomeOccupied(set) => {
@@ -100,70 +101,62 @@ impl Interpreter<'_> {
     }
 
     #[inline(always)]
-    fn place_has(&mut self, spot: &Spot, cells: &Column, state: &State, it: Place, values: Values) -> bool {
+    fn place_is(
+        &mut self,
+        spot: &Spot,
+        cells: &Column,
+        state: &State,
+        it: Place,
+        test: &(impl Criterion + ?Sized),
+    ) -> bool {
         match cells.cell(self.locate(spot, state, it)) {
-            Some(cell) => self.cell_has(cell, state, values),
-            None => values.contains(0),
+            Some(cell) => self.cell_is(cell, state, test),
+            None => test.admits(0),
         }
     }
 
-    #[inline(always)]
-    fn amount_has(&mut self, amount: &Amount, state: &State, it: Place, values: Values) -> bool {
-        match amount {
-            Amount::Cell(cell) => self.cell_has(*cell, state, values),
-            Amount::At(spot, cells) => self.place_has(spot, cells, state, it, values),
-            _ => self.amount_is(amount, state, it, |value| values.contains(value)),
-        }
-    }
-
-    #[inline(always)]
-    fn amount_is(&mut self, amount: &Amount, state: &State, it: Place, test: impl Fn(i32) -> bool) -> bool {
-        if self.trace.is_some() {
-            self.trace_amount(amount, state, it, &test)
-        } else {
-            test(self.measure(amount, state, it))
-        }
-    }
-
-    /// Notes only which values pass, and not the very value, where one byte has the amount.
-    fn trace_amount(&mut self, amount: &Amount, state: &State, it: Place, test: &dyn Fn(i32) -> bool) -> bool {
+    /// A trace notes only which values pass, and not the very value, where one byte has the amount.
+    fn amount_is(&mut self, amount: &Amount, state: &State, it: Place, test: &(impl Criterion + ?Sized)) -> bool {
         match amount {
             Amount::Cell(cell) => self.cell_is(*cell, state, test),
-            Amount::At(spot, cells) => match cells.cell(self.locate(spot, state, it)) {
-                Some(cell) => self.cell_is(cell, state, test),
-                None => test(0),
-            },
+            Amount::At(spot, cells) => self.place_is(spot, cells, state, it, test),
+            _ if self.trace.is_none() => test.admits(self.measure(amount, state, it)),
             Amount::Builtin(builtin) => self.builtin_is(*builtin, state, test),
-            Amount::Sum(cells) if *cells == (0..self.rules.board.holes()) => {
+            _ if self.plan.layout.as_ref().is_some_and(|layout| layout.is_all_holes(amount)) => {
                 let seeds = state.holes(self.rules).iter().sum();
                 self.trace.iter_mut().for_each(|trace| trace.test(IN_HOLES, seeds, test));
-                test(seeds)
+                test.admits(seeds)
             }
             Amount::Arithmetic(operator, both) => {
                 let right = self.measure(&both[1], state, it);
-                self.trace_amount(&both[0], state, it, &|left| test(operator.apply(left, right)))
+                self.amount_is(
+                    &both[0],
+                    state,
+                    it,
+                    &(|left| test.admits(operator.apply(left, right))) as &dyn Criterion,
+                )
             }
-            _ => test(self.measure(amount, state, it)),
+            _ => test.admits(self.measure(amount, state, it)),
         }
     }
 
     #[inline(always)]
-    fn builtin_is(&mut self, builtin: BuiltinNumber, state: &State, test: impl Fn(i32) -> bool) -> bool {
+    fn builtin_is(&mut self, builtin: BuiltinNumber, state: &State, test: &(impl Criterion + ?Sized)) -> bool {
         let value = self.builtin(builtin, state);
         if let Some(trace) = &mut self.trace {
             match builtin {
-                BuiltinNumber::Lap => trace.test(LAP, value, &test),
-                BuiltinNumber::Captured => trace.test(CAPTURED, value, &test),
+                BuiltinNumber::Lap => trace.test(LAP, value, test),
+                BuiltinNumber::Captured => trace.test(CAPTURED, value, test),
                 BuiltinNumber::Lifted | BuiltinNumber::Dropped => {
                     let lifted = state.cursor.lifted;
-                    trace.test(LIFTED, lifted, |other| test(value + other - lifted));
+                    trace.test(LIFTED, lifted, &|other| test.admits(value + other - lifted));
                 }
                 // A point has the first two, and the graph has no races.
                 BuiltinNumber::Hand | BuiltinNumber::Direction | BuiltinNumber::Racing => {}
                 BuiltinNumber::Round | BuiltinNumber::Repetitions | BuiltinNumber::Named => trace.is_given_up = true,
             }
         }
-        test(value)
+        test.admits(value)
     }
 
     #[inline(always)]
@@ -171,7 +164,7 @@ impl Interpreter<'_> {
         match &self.trace {
             None => state.cells.all_occupied(self.places) & mask != 0,
             Some(trace) if places_in(mask).any(|place| trace.has_gained(place, state)) => true,
-            Some(_) => places_in(mask).any(|place| self.cell_has(place.index(), state, Values::POSITIVE)),
+            Some(_) => places_in(mask).any(|place| self.cell_is(place.index(), state, &Values::POSITIVE)),
         }
     }
 
@@ -352,7 +345,7 @@ impl Interpreter<'_> {
             Amount::Size(set) => self.members(set, state, it).count_ones() as i32,
             Amount::Builtin(builtin) => {
                 let value = self.builtin(*builtin, state);
-                self.builtin_is(*builtin, state, |other| other == value);
+                self.builtin_is(*builtin, state, &Values::exactly(value));
                 value
             }
             Amount::Owner(spot) => {

@@ -3,7 +3,7 @@
 use super::image::Image;
 use super::program::{Mask, Spot, Test, bit, fold, places_in, unfold};
 use crate::engine::lanes::{Cells, LANES, Probe, QUARTER};
-use crate::engine::{Interpreter, Place, Rules, State};
+use crate::engine::{Interpreter, OriginId, Place, Rules, State};
 
 /// The most windows that a scan has for one test.
 const MOST_WINDOWS: usize = 8;
@@ -12,6 +12,8 @@ const TURNS: usize = 4;
 /// A guard, or a part of one, with the place that a move begins from as `It`.
 #[derive(Clone, PartialEq)]
 pub(super) struct Filter {
+    /// The guard, in a menu that is for [refusals](super::menu::Purpose::Refusals).
+    pub origin: Option<OriginId>,
     /// It holds for every move if this passes.
     pub waiver: Test,
     pub test: Test,
@@ -22,8 +24,8 @@ pub(super) struct Filter {
     pub scan: Option<Scan>,
     /// Its answers are kept in the graph.
     pub is_remembered: bool,
-    /// The places that pass this pass the guard, with no need for an answer from the graph.
-    pub sure: MaskTest,
+    /// The places that fail this pass the guard, with no need for an answer from the graph.
+    pub doubtful: MaskTest,
 }
 
 /// A test of each of some places as `It`. Their masks are [folded](fold).
@@ -69,8 +71,17 @@ impl Filter {
         let mask_test = MaskTest::new(rules, &test, from);
         let is_remembered = begins && !mask_test.is_swift() && !test.looks_far(rules);
         others.retain(|part| is_remembered && MaskTest::new(rules, part, from).is_swift());
-        let sure = MaskTest::new(rules, &Test::any(others.into_iter().chain([Test::In(Spot::It, 0)])), from);
-        Self { waiver: Test::any(waivers), test, from, is_remembered, sure, scan: mask_test.as_scan(), mask_test }
+        let doubtful = MaskTest::new(rules, &Test::any(others.into_iter().chain([Test::In(Spot::It, 0)])), from).not();
+        Self {
+            origin: None,
+            waiver: Test::any(waivers),
+            test,
+            from,
+            is_remembered,
+            doubtful,
+            scan: mask_test.as_scan(),
+            mask_test,
+        }
     }
 
     /// Whether it reads all places at once.
@@ -215,8 +226,8 @@ impl Interpreter<'_> {
         if self.trace.is_some() {
             return fold(self.among(&filter.test, unfold(mask, filter.from), state));
         }
-        let sure = if filter.is_remembered { self.passing(&filter.sure, mask, state) } else { 0 };
-        if sure == mask { mask } else { sure | self.passing_guard(filter, mask ^ sure, state, packed) }
+        let doubtful = if filter.is_remembered { self.passing(&filter.doubtful, mask, state) } else { mask };
+        if doubtful == 0 { mask } else { mask ^ doubtful ^ self.passing_guard(filter, doubtful, state, packed) }
     }
 
     /// The same for a guard that is not waived.

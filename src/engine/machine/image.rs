@@ -163,7 +163,7 @@ impl Image {
     pub(super) fn measure(&self, amount: &Amount, layout: &Layout) -> Option<i32> {
         match amount {
             Amount::Cell(cell) => Some(self.value(*cell) - layout.raising(*cell)),
-            Amount::Sum(cells) if *cells == (0..layout.holes) => Some(self.bytes()[IN_HOLES].into()),
+            _ if layout.is_all_holes(amount) => Some(self.bytes()[IN_HOLES].into()),
             Amount::Sum(cells) => Some(cells.clone().map(|cell| self.value(cell)).sum()),
             _ => self.measure_compound(amount, layout),
         }

@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::image::{BYTES, CLOSED, CLOSED_RUN, FIRST_CELL, HIGHEST_START, IN_HOLES, LIFTED, MARKS};
+use super::program::Amount;
 use crate::engine::cycle::STAMPED;
 use crate::engine::lanes::{LANES, Weights};
 use crate::engine::{
@@ -78,6 +79,12 @@ impl Layout {
             seeds: (0..board.places()).step_by(LANES).map(seeds).collect(),
             reads_captured: super::expressions(rules).any(|expression| expression.contains(&is_captured)),
         })
+    }
+
+    /// Whether an amount is the one that `IN_HOLES` keeps ready.
+    #[inline(always)]
+    pub fn is_all_holes(&self, amount: &Amount) -> bool {
+        matches!(amount, Amount::Sum(cells) if *cells == (0..self.holes))
     }
 
     /// How much higher than a cell its byte is.

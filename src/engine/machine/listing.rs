@@ -2,7 +2,7 @@
 
 use super::filters::Filter;
 use super::image::Image;
-use super::menu::{GROUPS, Group, Menu, Offer, Rank};
+use super::menu::{GROUPS, Group, Menu, Offer, Purpose, Rank};
 use super::program::{Mask, Test, each, fold};
 use super::specialiser::Specialiser;
 use crate::engine::lanes::Cells;
@@ -16,6 +16,9 @@ pub(super) trait Positions<const N: usize> {
     fn sources(&mut self, offer: &Offer, places: u64, among: u64, masks: &mut [u64; N]) -> u64;
     /// Keeps the places that pass a guard, and gives the positions that have any left.
     fn narrow(&mut self, filter: &Filter, among: u64, masks: &mut [u64; N]) -> u64;
+    /// Is told of the places before and after a guard, once that is sure to stand.
+    #[inline(always)]
+    fn note_narrowing(&mut self, _: &Filter, _before: &[u64; N], _after: &[u64; N]) {}
 }
 
 /// For each group of a rank: the positions in which it has moves, and the places that those begin from.
@@ -60,7 +63,9 @@ impl<const N: usize> Found<N> {
                 if live == 0 {
                     break;
                 }
+                let before = *masks;
                 live = positions.narrow(filter, live, masks);
+                positions.note_narrowing(filter, &before, masks);
             }
             self.live[at % GROUPS] = live;
         }
@@ -110,22 +115,30 @@ impl<const N: usize> Found<N> {
                 self.live[at] = positions.narrow(&group.preferred[whose][guard], before[at], &mut self.masks[at]);
                 met |= self.live[at];
             }
-            for (at, _) in groups {
+            for (at, group) in groups {
                 each(before[at] & !met).for_each(|index| self.masks[at][index % N] = self.spare[at][index % N]);
                 self.live[at] |= before[at] & !met;
+                positions.note_narrowing(&group.preferred[whose][guard], &self.spare[at], &self.masks[at]);
             }
         }
     }
 }
 
 /// The interpreter's own position.
-struct Single<'a, 'r> {
+pub(super) struct Single<'a, 'r> {
     machine: &'a mut Interpreter<'r>,
     state: &'a State,
     occupied: Mask,
     packed: Option<Image>,
     /// If not, the interpreter must list the moves.
-    is_listed: bool,
+    pub is_listed: bool,
+}
+
+impl<'a, 'r> Single<'a, 'r> {
+    #[inline(always)]
+    pub fn new(machine: &'a mut Interpreter<'r>, state: &'a State) -> Self {
+        Self { occupied: state.cells.all_occupied(machine.places), packed: None, machine, state, is_listed: true }
+    }
 }
 
 impl Positions<1> for Single<'_, '_> {
@@ -160,18 +173,12 @@ impl Interpreter<'_> {
             Stage::Choice { event, rule, chooser } if chooser == state.mover => {
                 let Some(choice) = &rules.on(event)[rule as usize].choice else { return false };
                 let Some(menu) = site.choices.get(choice.options.start) else { return false };
-                menu.get_or_init(|| Menu::new(|| Specialiser::new(rules, way, site.here), Some(choice)))
+                menu.get_or_init(|| Menu::new(|| Specialiser::new(rules, way, site.here), Purpose::Options(choice)))
             }
             _ => return false,
         };
         let (Some(ranks), mut found) = (&menu.ranks, Found::NONE) else { return false };
-        let mut position = Single {
-            occupied: state.cells.all_occupied(self.places),
-            packed: None,
-            machine: self,
-            state,
-            is_listed: true,
-        };
+        let mut position = Single::new(self, state);
         moves.clear();
         let rank = ranks.iter().find(|rank| found.find(rank, &mut position, 1) != 0 || !position.is_listed);
         for offer in rank.iter().flat_map(|rank| found.offers(rank)) {

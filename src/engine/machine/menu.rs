@@ -7,10 +7,19 @@ use super::program::{Amount, Mask, Set, Spot, Test, bit, can_fold, fold};
 use super::specialiser::Specialiser;
 use super::stretch::{SPAN, Stretch};
 use crate::engine::lanes::Values;
-use crate::engine::{Action, Choice, Guard, Lift, Move, Number, Place};
+use crate::engine::{Action, Choice, Guard, Lift, Move, Number, OriginId, Place};
 
 /// The most groups that one rank of moves can have.
 pub(super) const GROUPS: usize = 8;
+
+/// What a menu is for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'r> {
+    Moves,
+    /// The same moves, with each guard kept whole and in its place, so that the first to refuse a move can be named.
+    Refusals,
+    Options(&'r Choice),
+}
 
 /// The ways to begin a move, or the options of a choice.
 pub(super) struct Menu {
@@ -35,7 +44,8 @@ impl Rank {
 
 /// The moves of one action.
 pub(super) struct Offer {
-    /// The guards that read only the position.
+    /// The guards that read only the position, one by one and all together.
+    pub gates: Vec<(OriginId, Test)>,
     pub gate: Test,
     /// `None` if the interpreter must list them. It then has one group, with no moves.
     pub from: Option<Set>,
@@ -100,16 +110,18 @@ impl<'r> Specialiser<'r> {
         Some((frozen.chain([enough]).collect(), needs_seeds))
     }
 
-    /// Adds an action to a rank. `begins` says that it is a way to begin a move, and no option.
-    fn offer(&self, index: usize, begins: bool, rank: &mut Rank, stretches: &mut Vec<Stretch>) -> Option<()> {
+    /// Adds an action to a rank.
+    fn offer(&self, index: usize, purpose: Purpose, rank: &mut Rank, stretches: &mut Vec<Stretch>) -> Option<()> {
+        let (begins, names_guards) = (!matches!(purpose, Purpose::Options(_)), matches!(purpose, Purpose::Refusals));
         let (action, restrictions) =
             (&self.rules.actions[index], if begins { &self.rules.restrictions[..] } else { &[] });
         let binding = || action.guards.iter().chain(restrictions).filter(|guard| !guard.if_possible);
-        let gate =
-            binding().filter(|guard| !guard.reads_move).map(|guard| self.guard(guard)).collect::<Option<Vec<_>>>()?;
+        let gates = binding().filter(|guard| !guard.reads_move).map(|guard| Some((guard.origin, self.guard(guard)?)));
+        let gates: Vec<_> = gates.collect::<Option<_>>()?;
         let (first, by_number) = (rank.groups.len(), action.lift == Lift::AnyNumber);
         let mut offer = Offer {
-            gate: Test::all(gate),
+            gate: Test::all(gates.iter().map(|(_, gate)| gate.clone())),
+            gates,
             from: None,
             reach: 0,
             needs_seeds: false,
@@ -136,11 +148,18 @@ impl<'r> Specialiser<'r> {
                 let chosen = Move { action: index as u16, place: Place::NONE, direction, seeds: 0 };
                 let known = self.considering(chosen, begins);
                 let filter = |test| Filter::new(self.rules, test, reach, begins && action.from.is_some());
+                let whole = |guard: &Guard| {
+                    Some(Filter { origin: names_guards.then_some(guard.origin), ..filter(known.guard(guard)?) })
+                };
                 let (mut tests, mut slow, mut places);
                 ((tests, offer.needs_seeds), slow, places) = (known.liftable(action)?, Vec::new(), !0);
                 tests.push(kept.clone());
                 let guards = binding().filter(|guard| guard.reads_move);
                 for guard in heading.map(|heading| &heading.guard).into_iter().chain(guards) {
+                    if names_guards && !guard.condition.is_true() {
+                        slow.push(whole(guard)?);
+                        continue;
+                    }
                     let parts = known.guard(guard)?.conjuncts().into_iter();
                     let (swift, others): (Vec<_>, _) = parts.partition(|part| filter(part.clone()).is_swift());
                     tests.extend(swift);
@@ -155,11 +174,10 @@ impl<'r> Specialiser<'r> {
                 }
                 binding.extend(slow);
                 let preferred = |guards: &'r [Guard]| {
-                    let guards = guards.iter().filter(|guard| guard.if_possible);
-                    guards.map(|guard| Some(filter(known.guard(guard)?))).collect::<Option<_>>()
+                    guards.iter().filter(|guard| guard.if_possible).map(whole).collect::<Option<_>>()
                 };
                 let preferred = [preferred(&action.guards)?, preferred(restrictions)?];
-                let last = binding.pop_if(|filter| filter.test.forbids_endless());
+                let last = binding.pop_if(|filter| !names_guards && filter.test.forbids_endless());
                 if !groups
                     .last()
                     .is_some_and(|it| (&it.binding, &it.last, &it.preferred) == (&binding, &last, &preferred))
@@ -184,16 +202,16 @@ impl<'r> Specialiser<'r> {
 }
 
 impl Menu {
-    /// The options of a choice, or with none the ways to begin a move.
     #[cold]
-    pub fn new<'r>(known: impl Fn() -> Specialiser<'r>, choice: Option<&Choice>) -> Self {
+    pub fn new<'r>(known: impl Fn() -> Specialiser<'r>, purpose: Purpose) -> Self {
+        let choice = if let Purpose::Options(choice) = purpose { Some(choice) } else { None };
         let (rules, begins, mut ranks, mut stretches) = (known().rules, choice.is_none(), Vec::new(), Vec::new());
         let is_listed = known().with_masks().filter(|()| !begins || rules.unranked_swap.is_none()).and_then(|()| {
             choice.map_or(0..rules.openings, |choice| choice.options.clone()).try_for_each(|index| {
                 if ranks.is_empty() || (begins && rules.actions[index].rank > rules.actions[index - 1].rank) {
                     ranks.push(Rank::default());
                 }
-                known().offer(index, begins, ranks.last_mut()?, &mut stretches)
+                known().offer(index, purpose, ranks.last_mut()?, &mut stretches)
             })
         });
         Self { ranks: is_listed.map(|()| ranks), stretches }

@@ -29,6 +29,7 @@ mod layout;
 mod lease;
 mod listing;
 mod menu;
+mod new_rounds;
 mod operands;
 mod picks;
 mod playouts;
@@ -36,6 +37,7 @@ mod previews;
 mod program;
 mod quick_listing;
 mod recall;
+mod refusals;
 mod roots;
 mod sowing;
 mod specialiser;
@@ -55,7 +57,8 @@ pub(super) use graph::Aim;
 use layout::Layout;
 pub(super) use lease::Lease;
 use lease::SpareGraphs;
-use menu::Menu;
+use menu::{Menu, Purpose};
+pub(super) use new_rounds::NewRounds;
 pub use playouts::{BOARDS, Playout, Referee};
 use program::{Mask, Split, Spot, Test};
 pub(super) use quick_listing::{Listed, QuickListing};
@@ -156,6 +159,8 @@ struct Site {
     has_path: OnceLock<Test>,
     /// The ways to begin a move.
     moves: OnceLock<Menu>,
+    /// The same, to tell which guards refuse them.
+    refusals: OnceLock<Menu>,
     /// The options of each choice, by its first.
     choices: Vec<OnceLock<Menu>>,
 }
@@ -221,12 +226,6 @@ impl Plan {
         ((action * self.seats + mover.index()) * 2 + chosen.direction as usize) * self.sources + place
     }
 
-    /// Whether no register is reset when a move ends, so that another seat's moves can be listed from the same cells.
-    #[inline(always)]
-    fn keeps_cells_after_move(&self) -> bool {
-        self.transient[Lifetime::Move as usize].is_empty()
-    }
-
     #[inline(always)]
     pub fn is_closed(&self, place: Place, cells: &[i32]) -> bool {
         self.skipped.iter().any(|marks| place.index() < marks.len() && cells[marks.start + place.index()] != 0)
@@ -276,6 +275,7 @@ impl Way {
                 effects: unset(rules.actions.len()),
                 has_path: OnceLock::new(),
                 moves: OnceLock::new(),
+                refusals: OnceLock::new(),
                 choices: unset(rules.actions.len()),
             })
         })
@@ -288,7 +288,7 @@ impl Way {
 
     #[inline(always)]
     fn moves<'s>(&self, rules: &Rules, site: &'s Site) -> &'s Menu {
-        site.moves.get_or_init(|| Menu::new(|| Specialiser::new(rules, self, site.here), None))
+        site.moves.get_or_init(|| Menu::new(|| Specialiser::new(rules, self, site.here), Purpose::Moves))
     }
 
     fn specialised(&self, rules: &Rules, here: Place, event: Event) -> Vec<SiteRule> {

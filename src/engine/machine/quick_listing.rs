@@ -4,9 +4,9 @@ use super::filters::Scan;
 use super::menu::{Menu, Offer};
 use super::program::{Leaf, Set, Test};
 use super::stretch::{SpeltOut, Stretch, add_first};
-use super::{Site, Way};
-use crate::engine::lanes::Cells;
-use crate::engine::{BuiltinNumber, Effect, Event, Interpreter, Move, OriginId, Place, Rules, Seat, State};
+use super::{Plan, Site, Way};
+use crate::engine::lanes::{Cells, Values};
+use crate::engine::{BuiltinNumber, Effect, Event, Interpreter, Lifetime, Move, OriginId, Place, Rules, Seat, State};
 
 /// What came of listing a position's moves before reading its rules.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,8 @@ pub(in crate::engine) struct QuickListing {
     pub(super) alarm: Test,
     /// The rule by which he passes whenever he has no move, as long as another can move.
     pub(super) passes: Option<OriginId>,
+    /// Whether no register would change if a move ended, so that his moves can be listed from another seat's position.
+    pub(super) is_between_moves: Test,
     /// `None` if no one action is the usual one, or if scans cannot find its moves.
     usual: Option<Usual>,
 }
@@ -40,14 +42,18 @@ struct Usual {
 
 impl QuickListing {
     #[cold]
-    fn new(rules: &Rules, way: &Way, site: &Site) -> Self {
+    fn new(rules: &Rules, plan: &Plan, way: &Way, site: &Site) -> Self {
         let before_move =
             [Event::Position, Event::TurnStart].into_iter().flat_map(|event| way.rules(rules, site, event));
         let mut alarms = Test::any(before_move.map(|rule| rule.whole_test())).disjuncts();
         alarms.retain(|it| !matches!(it, Test::Builtin(BuiltinNumber::Repetitions, values) if !values.contains(0)));
         let stuck = way.rules(rules, site, Event::Stuck).first().filter(|rule| rule.whole_test().is(true));
         let stuck = stuck.map(|rule| &rules.on(Event::Stuck)[rule.index as usize]);
+        let is_reset = |cell| Test::Cell(Leaf { cell: cell as u32, values: Values::exactly(rules.start[cell]) });
         Self {
+            is_between_moves: Test::all(
+                plan.transient[Lifetime::Move as usize].iter().cloned().flatten().map(is_reset),
+            ),
             usual: Usual::new(way.moves(rules, site), alarms.clone(), rules.board.places()),
             alarm: Test::any(alarms),
             passes: stuck.filter(|rule| rule.effects == [Effect::Pass]).map(|rule| rule.origin),
@@ -146,7 +152,7 @@ impl<'r> Interpreter<'r> {
         let (listing, (way, site)) = (self.plan.quick_listings.get(mover.index())?, self.site_at_rest(mover));
         Some(
             self.quick_listings[mover.index() % 8]
-                .insert(listing.get_or_init(|| QuickListing::new(self.rules, way, site))),
+                .insert(listing.get_or_init(|| QuickListing::new(self.rules, self.plan, way, site))),
         )
     }
 
@@ -183,7 +189,9 @@ impl<'r> Interpreter<'r> {
 
     /// Whether it is plain to see that a seat would have a move, if it were its turn.
     pub(in crate::engine) fn surely_has_move(&mut self, seat: Seat, state: &State) -> bool {
-        let count = self.quick_listing(seat).and_then(|listing| listing.count_moves(&state.cells[..], self.places));
-        count.is_some() && self.plan.keeps_cells_after_move()
+        self.quick_listing(seat).is_some_and(|listing| {
+            listing.count_moves(&state.cells[..], self.places).is_some()
+                && self.check(&listing.is_between_moves, state, Place::NONE)
+        })
     }
 }

@@ -1,20 +1,20 @@
 //! Looks up a guard's answers for many boards at once. The walks towards them take turns, as those of moves do.
 
-use std::hint::select_unpredictable;
-
 use super::answers::UNTRACEABLE;
 use super::filters::Filter;
 use super::graph::Edge;
-use super::playouts::{BOARDS, Board};
+use super::playouts::BOARDS;
 use super::program::{each, places_in, unfold};
-use super::survey::{Masks, Survey, change, which};
+use super::survey::{Masks, Survey, which};
+use crate::engine::lanes;
 
 impl Survey<'_, '_> {
     /// Keeps the places that pass a guard whose answers are remembered.
     #[inline(never)]
     pub(super) fn keep_remembered(&mut self, filter: &Filter, among: u64, masks: &mut Masks) {
-        let mut untraceable = None;
-        let unknown = self.recall_answers(filter, among, masks, &mut untraceable);
+        let (mut untraceable, mut doubtful) = (None, *masks);
+        let asked = self.passing(&filter.doubtful, among, &mut doubtful);
+        let unknown = self.recall_answers(filter, (asked, &doubtful), masks, &mut untraceable);
         for at in each(unknown) {
             masks[at] = self.ask(at, |machine, state| machine.passing_guard(filter, masks[at], state, &mut None));
         }
@@ -26,60 +26,49 @@ impl Survey<'_, '_> {
         }
     }
 
-    /// Takes out the places that fail a guard by the answers in the graph. It gives the boards for which one is missing,
-    /// and adds to `open` the places whose answers cannot be kept.
+    /// Takes out those of the places `asked` that fail a guard by the answers in the graph. It gives the boards for which
+    /// one is missing, and adds to `open` the places whose answers cannot be kept.
     #[inline(always)]
-    fn recall_answers(&mut self, filter: &Filter, among: u64, masks: &mut Masks, open: &mut Option<Masks>) -> u64 {
-        let (boards, row) = (self.boards, self.machine.row_of_answers(self.layout, filter));
-        let (edges, walks) = (&self.machine.graph.get(self.layout).edges[..], &mut self.scratch.walks[..]);
-        let (mut unknown, mut length, [passes, fails, untraceable]) = (0, 0, [0, 1, UNTRACEABLE].map(Edge::stop));
-        let step = |board: &Board, mask: &mut u64, bit: u8, edge: Edge| {
-            let next = edges[edge.slot(board.image.bytes()[edge.byte()])];
-            *mask &= select_unpredictable(next == fails, !(1 << bit), !0);
-            (next, (*mask & 1 << bit != 0) & (next != passes))
-        };
-        let asked = each(among).fold(0, |all, at| all | masks[at]);
-        // It is quickest to go place by place, unless most boards lack most of the places.
-        let is_sparse = asked.count_ones() > 8
-            && each(among).take(4).map(|at| masks[at].count_ones()).sum::<u32>() < 2 * asked.count_ones();
-        let (mut roots, mut later) = (None, 0);
-        for place in places_in(unfold(asked, filter.from)) {
-            let (root, bit) = (edges[row + place.index()], place.0 as u8 % 64);
-            if root.goes_on() && is_sparse {
-                (roots.get_or_insert([root; 64])[usize::from(bit)], later) = (root, later | 1 << bit);
-            } else if root.goes_on() {
-                which(boards, among, masks, |at, board, mask| {
-                    let (next, goes_on) = step(board, mask, bit, root);
-                    (walks[length], length) = ((at as u8, bit, next), length + usize::from(goes_on));
-                    true
+    fn recall_answers(
+        &mut self,
+        filter: &Filter,
+        (among, asked): (u64, &Masks),
+        masks: &mut Masks,
+        open: &mut Option<Masks>,
+    ) -> u64 {
+        let row = self.machine.row_of_answers(self.layout, filter);
+        let (edges, mut walks, mut unknown) =
+            (&self.machine.graph.get(self.layout).edges[..], [Edge::stop(0); BOARDS], 0);
+        let (boards, mut group, mut bytes) = (self.boards, None, [0; BOARDS]);
+        let follow = |edge: &Edge, at: usize| edges[edge.slot(boards[at].image.bytes()[edge.byte()])];
+        for place in places_in(unfold(each(among).fold(0, |all, at| all | asked[at]), filter.from)) {
+            let (root, bit) = (edges[row + place.index()], u32::from(place.0) % 64);
+            if root == Edge::stop(0) {
+                continue;
+            } else if group.replace(bit / 8) != Some(bit / 8) {
+                bytes = asked.map(|mask| (mask >> (bit / 8 * 8)) as u8);
+            }
+            let walking = among & lanes::with_bit(&bytes, bit % 8);
+            let mut going = each(walking).fold(walking, |going, at| {
+                walks[at] = if root.goes_on() { follow(&root, at) } else { root };
+                going ^ walks[at].bits() >> 63 << at
+            });
+            while going != 0 {
+                going = each(going).fold(going, |going, at| {
+                    walks[at] = follow(&walks[at], at);
+                    going ^ walks[at].bits() >> 63 << at
                 });
-            } else if root == fails {
-                change(boards, among, masks, |_, _, mask| mask & !(1 << bit));
-            } else if root == untraceable {
-                each(among).for_each(|at| open.get_or_insert([0; _])[at] |= masks[at] & 1 << bit);
-            } else if root != passes {
-                unknown |= which(boards, among, masks, |_, _, mask| *mask & 1 << bit != 0);
             }
-        }
-        if let Some(roots) = &roots {
-            for at in each(among) {
-                for bit in each(masks[at] & later) {
-                    let (next, goes_on) = step(boards[at], &mut masks[at], bit as u8, roots[bit]);
-                    (walks[length], length) = ((at as u8, bit as u8, next), length + usize::from(goes_on));
-                }
+            let mut answers = 0;
+            for at in each(walking) {
+                masks[at] ^= u64::from(walks[at] == Edge::stop(1)) << bit;
+                answers |= walks[at].answer();
             }
-        }
-        while length > 0 {
-            for walk in 0..std::mem::take(&mut length) {
-                let (at, bit, edge) = walks[walk];
-                if edge.goes_on() {
-                    let (next, goes_on) =
-                        step(boards[usize::from(at)], &mut masks[usize::from(at) % BOARDS], bit, edge);
-                    (walks[length], length) = ((at, bit, next), length + usize::from(goes_on));
-                } else if edge == untraceable {
-                    open.get_or_insert([0; _])[usize::from(at)] |= 1 << bit;
-                } else {
-                    unknown |= 1 << at;
+            for at in each(if answers > 1 { walking } else { 0 }) {
+                match walks[at].answer() {
+                    0 | 1 => {}
+                    UNTRACEABLE => open.get_or_insert([0; _])[at] |= 1 << bit,
+                    _ => unknown |= 1 << at,
                 }
             }
         }

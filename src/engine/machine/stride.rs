@@ -7,6 +7,7 @@ use super::graph::{Aim, Change, Point};
 use super::image::{CAPTURED, FIRST_CELL, HIGHEST_START, Image, LAP_ORIGIN, LIFTED, NO_CHECKPOINT};
 use super::layout::Layout;
 use super::trace::{Read, Trace};
+use crate::engine::lanes::Values;
 use crate::engine::tally::Tally;
 use crate::engine::turn::{Halt, Step, TurnRun};
 use crate::engine::{
@@ -233,7 +234,7 @@ impl<'r> Interpreter<'r> {
             let Cursor { here, lap_origin, .. } = *cursor;
             let may_skip = self.rules.skip_origin && moves;
             if let Some(trace) = self.trace.as_mut().filter(|_| may_skip) {
-                trace.test(LAP_ORIGIN, Place::encode(lap_origin.some()), |it| Place::decode(it) == Some(here));
+                trace.test(LAP_ORIGIN, Place::encode(lap_origin.some()), &Values::exactly(Place::encode(Some(here))));
             }
             if !(may_skip && here == lap_origin || self.is_closed(here, state)) {
                 return true;

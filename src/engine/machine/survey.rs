@@ -2,7 +2,7 @@
 //! The rest are asked of each board's whole position.
 
 use super::filters::{Filter, MaskTest, Scan};
-use super::graph::Edge;
+use super::image::IN_HOLES;
 use super::layout::Layout;
 use super::listing::Positions;
 use super::menu::Offer;
@@ -34,15 +34,12 @@ pub(super) struct Scratch {
     state: State,
     /// The places with seeds: the first 64 of each board, and then the rest.
     occupied: [Masks; 2],
-    /// For each walk towards a guard's answer: the board, the place's bit, and the edge that it has come to.
-    pub walks: Vec<(u8, u8, Edge)>,
     pub previews: Option<Box<Previews>>,
 }
 
 impl Scratch {
     pub fn new(state: &State) -> Self {
-        let walks = vec![(0, 0, Edge::stop(0)); 64 * BOARDS + 1];
-        Self { state: state.clone(), occupied: [[0; _]; _], walks, previews: None }
+        Self { state: state.clone(), occupied: [[0; _]; _], previews: None }
     }
 }
 
@@ -220,6 +217,9 @@ impl Positions<BOARDS> for Survey<'_, '_> {
                 let has_seeds = meeting(first, places as u64)
                     | if places >> 64 == 0 { 0 } else { meeting(rest, (places >> 64) as u64) };
                 if wanted { has_seeds } else { !has_seeds }
+            }
+            Test::Between(amount, values) if layout.is_all_holes(amount) => {
+                which(boards, wide, first, |_, board, _| values.contains(board.image.bytes()[IN_HOLES].into()))
             }
             Test::Between(amount, values) if boards[0].image.measure(amount, layout).is_some() => {
                 which(boards, among, first, |_, it, _| {

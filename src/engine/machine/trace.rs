@@ -5,11 +5,10 @@
 
 use smallvec::SmallVec;
 
-use super::byte_set::ByteSet;
+use super::byte_set::{ByteSet, Criterion};
 use super::column::Column;
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, MARKS, ORIGIN};
 use super::layout::Layout;
-use crate::engine::lanes::Values;
 use crate::engine::{Interpreter, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
@@ -113,21 +112,15 @@ impl<'r> Trace<'r> {
     }
 
     /// Notes that a byte, which now holds a value, is put to a test.
-    pub(super) fn test(&mut self, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
-        self.test_for(None, byte, now, test);
-    }
-
-    /// The same, and quicker if the values that pass are given.
     #[inline(never)]
-    fn test_for(&mut self, passing: Option<Values>, byte: usize, now: i32, test: impl Fn(i32) -> bool) {
+    pub(super) fn test(&mut self, byte: usize, now: i32, test: &(impl Criterion + ?Sized)) {
         if self.is_given_up || self.knows(byte) {
             return;
         }
         let (before, last) = (self.before.bytes()[byte], self.layout.lasts[byte]);
-        let (gain, answer) = (now - i32::from(before), test(now));
-        let agrees = |value: usize| test(value as i32 + gain) == answer;
-        let quick =
-            passing.and_then(|passing| ByteSet::among(passing, gain)).map(|set| if answer { set } else { !set });
+        let (gain, answer) = (now - i32::from(before), test.admits(now));
+        let agrees = |value: usize| test.admits(value as i32 + gain) == answer;
+        let quick = test.bytes(gain).map(|set| if answer { set } else { !set });
         let mut values = match quick {
             Some(values) => values & ByteSet::below(last.into()),
             None => (0..last.into()).filter(|&value| agrees(value)).collect(),
@@ -224,21 +217,13 @@ impl<'r> Trace<'r> {
 }
 
 impl Interpreter<'_> {
-    #[inline(always)]
-    pub(super) fn cell_has(&mut self, cell: usize, state: &State, values: Values) -> bool {
-        if let Some(trace) = &mut self.trace {
-            trace.test_for(Some(values), FIRST_CELL + cell, state.cells[cell], move |value| values.contains(value));
-        }
-        values.contains(state.cells[cell])
-    }
-
     /// Whether a cell passes a test.
     #[inline(always)]
-    pub(super) fn cell_is(&mut self, cell: usize, state: &State, test: impl Fn(i32) -> bool) -> bool {
+    pub(super) fn cell_is(&mut self, cell: usize, state: &State, test: &(impl Criterion + ?Sized)) -> bool {
         if let Some(trace) = &mut self.trace {
-            trace.test(FIRST_CELL + cell, state.cells[cell], &test);
+            trace.test(FIRST_CELL + cell, state.cells[cell], test);
         }
-        test(state.cells[cell])
+        test.admits(state.cells[cell])
     }
 
     #[inline(always)]
@@ -255,7 +240,7 @@ impl Interpreter<'_> {
     /// For a place that is about to give up no more seeds than this.
     #[inline(always)]
     pub(super) fn read_seeds_up_to(&mut self, most: i32, place: Place, state: &State) {
-        if self.trace.is_some() && (most == i32::MAX || self.cell_is(place.index(), state, |seeds| seeds < most)) {
+        if self.trace.is_some() && (most == i32::MAX || self.cell_is(place.index(), state, &|seeds| seeds < most)) {
             self.read_cell(place.index(), state);
         }
     }

@@ -6,8 +6,7 @@ use super::report::Sample;
 use super::runner::{Budget, Runner, keep_shorter};
 use crate::Game;
 use crate::engine::{
-    EffectTrait, Event, Granularity, Happening, Interpreter, Move, Observer, OriginId, Refusal, Rule, Rules, State,
-    Verdict, can,
+    EffectTrait, Event, Granularity, Happening, Interpreter, Move, Observer, OriginId, Rule, Rules, State, Verdict, can,
 };
 use crate::random::Random;
 
@@ -72,17 +71,14 @@ pub fn survey(start: &Game, budget: &Budget) -> Survey {
     let mut lengths = BTreeMap::new();
     let guards: Vec<OriginId> = rules.guards().map(|guard| guard.origin).collect();
     Interpreter::new(rules).start(&mut Default::default(), &mut observer);
-    let mut has_choices = false;
+    let (mut has_choices, mut refusing) = (false, Vec::new());
     while sample.games < budget.games && budget.allows(runner.work) && (has_choices || sample.games == 0) {
         let mut random = Random::new(budget.seed, sample.games);
         runner.restart();
         while !runner.legal().is_empty() && runner.line.len() < budget.moves && budget.tolerates(runner.work) {
             if guards.iter().any(|guard| !observer.fired[guard.index()]) {
-                observer.interpreter.list_with_refusals(&runner.state, &mut |_, refusal| {
-                    if let Refusal::Guard(origin) | Refusal::Outdone(origin) = refusal {
-                        observer.fired[origin.index()] = true;
-                    }
-                });
+                observer.interpreter.find_refusing(&runner.state, &mut refusing);
+                refusing.iter().for_each(|origin| observer.fired[origin.index()] = true);
             }
             has_choices |= runner.legal().len() > 1;
             runner.play_observed(random.pick(runner.legal()), &mut observer);

@@ -8,7 +8,7 @@ use super::Settings;
 use super::counts::{Counts, EndedBy, SimulatedGame};
 use super::guests::Guests;
 use crate::Game;
-use crate::engine::{Interpreter, OriginId, Playout, Referee, Refusal, State};
+use crate::engine::{Interpreter, OriginId, Playout, Referee, State};
 use crate::players::Thinker;
 use crate::random::{Random, scramble};
 use crate::study::Progress;
@@ -28,6 +28,7 @@ pub(super) struct Worker<'a> {
     progress: &'a Progress,
     /// Lists refused moves, if the rules have any condition on moves.
     judge: Option<Interpreter<'a>>,
+    refusing: Vec<OriginId>,
     counts: Counts,
     short: Vec<u64>,
     batch: Batch,
@@ -51,7 +52,7 @@ impl<'a> Worker<'a> {
         let rules = start.rules();
         let judge = (!rules.refusers().is_empty()).then(|| Interpreter::new(rules));
         let (counts, short) = (Counts::new(rules), vec![0; SHORT_GAME]);
-        Self { start, settings, opening, progress, judge, counts, short, batch: Batch::default() }
+        Self { start, settings, opening, progress, judge, refusing: Vec::new(), counts, short, batch: Batch::default() }
     }
 
     /// Plays and counts some games, unless it is cancelled first. With no thinker, all players are random.
@@ -146,15 +147,8 @@ impl<'a> Worker<'a> {
         let (Some(judge), stuck) = (&mut self.judge, machine.stuck.take()) else { return };
         machine.swap_graphs(judge);
         for position in stuck.iter().chain(position) {
-            let mut refusing = SmallVec::<[OriginId; 4]>::new();
-            judge.list_with_refusals(position, &mut |_, refusal| {
-                if let Refusal::Guard(origin) | Refusal::Outdone(origin) = refusal
-                    && !refusing.contains(&origin)
-                {
-                    refusing.push(origin);
-                    self.batch.refusals[origin.index()] += weight;
-                }
-            });
+            judge.find_refusing(position, &mut self.refusing);
+            self.refusing.iter().for_each(|origin| self.batch.refusals[origin.index()] += weight);
         }
         machine.swap_graphs(judge);
     }
