@@ -6,12 +6,33 @@ use super::image::{BYTES, Image};
 use super::layout::Layout;
 use super::specialiser::Specialiser;
 use crate::engine::moves::guards_on;
-use crate::engine::{Action, Guard, Interpreter, Lift, Move, OriginId, Place, Refusal, State};
+use crate::engine::{Action, Guard, Interpreter, Lift, Move, OriginId, Place, Refusal, Seat, State};
 
 /// The answer for a move that fails no guard. Any other is one more than a guard's origin.
-const PASSES: usize = 0;
+pub(super) const PASSES: usize = 0;
+
+/// Where the roots of an action's answers are.
+#[derive(Clone, Copy)]
+pub(super) struct AnswerRow {
+    first: usize,
+    /// The roots for each place and direction.
+    numbers: usize,
+}
+
+impl AnswerRow {
+    #[inline(always)]
+    pub fn root(self, Move { place, direction, seeds, .. }: Move) -> usize {
+        self.first + (2 * usize::from(place.0.wrapping_add(1)) + direction as usize) * self.numbers + usize::from(seeds)
+    }
+}
 
 impl<'r> Interpreter<'r> {
+    pub(super) fn answer_row(&mut self, layout: &Layout, action: u16, mover: Seat) -> AnswerRow {
+        let numbers = if self.rules.actions[usize::from(action)].lift == Lift::AnyNumber { BYTES } else { 1 };
+        let (key, roots) = (Row::Action(action, mover, self.listing), 2 * self.plan.sources * numbers);
+        AnswerRow { first: self.graph.get(layout).row(key, || roots), numbers }
+    }
+
     /// Whether [`Interpreter::keep_passing`] can serve for an action.
     pub(in crate::engine) fn recalls_guards(&self, action: &Action, state: &State) -> bool {
         self.layout_at_rest(state).is_some() && !matches!(action.lift, Lift::Naming(_))
@@ -27,13 +48,8 @@ impl<'r> Interpreter<'r> {
         refuse: &mut impl FnMut(Move, Refusal),
     ) {
         let (Some(&Move { action, .. }), mut image) = (moves.get(start), Image::BLANK) else { return };
-        let numbers = if self.rules.actions[usize::from(action)].lift == Lift::AnyNumber { BYTES } else { 1 };
-        let (key, roots) = (Row::Action(action, state.mover, self.listing), 2 * self.plan.sources * numbers);
         let row =
-            self.pack_at_rest(&mut image, state).map(|layout| (layout, self.graph.get(layout).row(key, || roots)));
-        let root = |row: usize, Move { place, direction, seeds, .. }: Move| {
-            row + (2 * usize::from(place.0.wrapping_add(1)) + direction as usize) * numbers + usize::from(seeds)
-        };
+            self.pack_at_rest(&mut image, state).map(|layout| (layout, self.answer_row(layout, action, state.mover)));
         self.fuel -= 2 * (moves.len() - start) as i64;
         // Specialised guards need the cursor at rest, and the interpreter's move it.
         let cursor = std::mem::replace(&mut state.cursor, self.plan.at_rest);
@@ -48,14 +64,14 @@ impl<'r> Interpreter<'r> {
             if let Some((layout, row)) = row {
                 let graph = self.graph.get(layout);
                 while let Some(&candidate) = listed.get(at)
-                    && let answer @ ..UNTRACEABLE = graph.leaf(root(row, candidate), &image).answer()
+                    && let answer @ ..UNTRACEABLE = graph.leaf(row.root(candidate), &image).answer()
                 {
                     settle(&mut at, listed, answer);
                 }
             }
             let Some(&candidate) = listed.get(at) else { break };
             let traced = row.and_then(|(layout, row)| {
-                self.trace_guards(candidate, restrictions, (layout, root(row, candidate), &image), state)
+                self.trace_guards(candidate, restrictions, (layout, row.root(candidate), &image), state)
             });
             let answer = traced.unwrap_or_else(|| as_answer(self.failed_guard(candidate, restrictions, state)));
             state.cursor = self.plan.at_rest;

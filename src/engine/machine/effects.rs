@@ -148,7 +148,7 @@ impl Specialiser<'_> {
             Effect::Turn(number) => Operation::Turn(self.amount(number)?),
             Effect::Follow(track) => Operation::Follow(*track),
             Effect::Jump(places) => Operation::Jump(self.spot(places)?),
-            Effect::Sow(places, entry) if places.as_ref().is_none_or(Places::is_single) => Operation::Sow {
+            Effect::Sow(places, entry) if places.as_ref().is_none_or(is_at_most_one) => Operation::Sow {
                 lift: places.as_ref().map_or(Some(nowhere.clone()), |places| self.spot(places))?,
                 named: match entry {
                     Entry::Onward => nowhere,
@@ -407,6 +407,10 @@ impl Interpreter<'_> {
             None => shift(self, state, None),
         }
     }
+}
+
+fn is_at_most_one(places: &Places) -> bool {
+    places.is_single() || matches!(places, Places::First(number, _) if **number == Number::Literal(1))
 }
 
 /// The places of a mask, in an order if one is given.

@@ -4,6 +4,7 @@
 //! the change that its stride makes, and leads straight to the first table of the next point.
 
 use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -222,7 +223,8 @@ impl Edge {
     /// The index of the edge that follows, given the value of its byte.
     #[inline(always)]
     pub fn slot(&self, value: u8) -> usize {
-        self.part::<u32>(1) as usize + usize::from(value).min(self.part::<u8>(1).into())
+        let (value, last) = (usize::from(value), usize::from(self.part::<u8>(1)));
+        self.part::<u32>(1) as usize + select_unpredictable(value < last, value, last)
     }
 
     fn table(self) -> Range<usize> {

@@ -149,7 +149,8 @@ impl Positions<1> for Single<'_, '_> {
 
     #[inline(always)]
     fn sources(&mut self, offer: &Offer, places: u64, _: u64, [mask]: &mut [u64; 1]) -> u64 {
-        let from = offer.from.as_ref().filter(|_| !offer.needs_seeds || !self.machine.gives_up_trace());
+        let from = offer.from.as_ref().filter(|_| !offer.lacks_guards);
+        let from = from.filter(|_| !offer.needs_seeds || !self.machine.gives_up_trace());
         self.is_listed &= from.is_some();
         let from = from.map_or(0, |from| self.machine.members(from, self.state, self.state.cursor.here));
         *mask = places & fold(if offer.needs_seeds { from & self.occupied } else { from });

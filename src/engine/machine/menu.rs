@@ -56,6 +56,8 @@ pub(super) struct Offer {
     pub is_ordinary: bool,
     /// There is a move for each number of seeds.
     pub by_number: bool,
+    /// Some guards read that number, and its groups lack those. Only [picks](super::picks) can allow for them.
+    pub lacks_guards: bool,
     pub groups: Range<usize>,
     pub stretches: Range<usize>,
 }
@@ -119,6 +121,7 @@ impl<'r> Specialiser<'r> {
         let gates = binding().filter(|guard| !guard.reads_move).map(|guard| Some((guard.origin, self.guard(guard)?)));
         let gates: Vec<_> = gates.collect::<Option<_>>()?;
         let (first, by_number) = (rank.groups.len(), action.lift == Lift::AnyNumber);
+        let has_preferences = action.guards.iter().chain(restrictions).any(|guard| guard.if_possible);
         let mut offer = Offer {
             gate: Test::all(gates.iter().map(|(_, gate)| gate.clone())),
             gates,
@@ -127,6 +130,7 @@ impl<'r> Specialiser<'r> {
             needs_seeds: false,
             is_ordinary: action.name.is_empty(),
             by_number,
+            lacks_guards: false,
             groups: first..first + 1,
             stretches: stretches.len()..stretches.len(),
         };
@@ -156,7 +160,10 @@ impl<'r> Specialiser<'r> {
                 tests.push(kept.clone());
                 let guards = binding().filter(|guard| guard.reads_move);
                 for guard in heading.map(|heading| &heading.guard).into_iter().chain(guards) {
-                    if names_guards && !guard.condition.is_true() {
+                    if by_number && begins && !has_preferences && known.guard(guard).is_none() {
+                        offer.lacks_guards = true;
+                        continue;
+                    } else if names_guards && !guard.condition.is_true() {
                         slow.push(whole(guard)?);
                         continue;
                     }

@@ -4,14 +4,17 @@ use std::hint::select_unpredictable;
 
 use smallvec::SmallVec;
 
+use super::answers::UNTRACEABLE;
+use super::candidates::{AnswerRow, PASSES};
+use super::graph::Graph;
 use super::listing::Found;
 use super::menu::{GROUPS, Menu, Rank};
 use super::playouts::{BOARDS, Board};
 use super::program::each;
 use super::stretch::{SPAN, Stretch};
-use super::survey::Survey;
+use super::survey::{Masks, Survey};
 use crate::engine::lanes::Cells;
-use crate::engine::{Place, Stage};
+use crate::engine::{Move, Stage};
 use crate::random::scale;
 
 #[derive(Clone, Copy, Default)]
@@ -21,6 +24,40 @@ pub(super) struct Pick {
     pub options: u16,
     /// Where its root is in a row: at its number in its menu, and [`Menu::numbers`] further for each seed that it names.
     pub number: u32,
+}
+
+/// A place and a direction from which moves name a number of seeds.
+struct Source {
+    /// Its own number in the menu.
+    number: usize,
+    group: usize,
+    chosen: Move,
+    /// For the guards that its group lacks.
+    answers: Option<AnswerRow>,
+}
+
+impl Source {
+    /// The most that a move can name on a board. It is 0 if none can begin here.
+    #[inline(always)]
+    fn seeds(&self, masks: &[Masks; GROUPS], at: usize, board: &Board) -> usize {
+        let place = self.chosen.place;
+        (masks[self.group % GROUPS][at] >> (place.0 % 64) & 1) as usize * board.image.value(place.index()) as usize
+    }
+
+    /// Adds the [`Pick::number`] of each legal move, and says whether the graph had all the answers.
+    #[inline(always)]
+    fn list(&self, seeds: usize, menu: &Menu, graph: &Graph, board: &Board, named: &mut Vec<u32>) -> bool {
+        let (mut end, mut answers) = (named.len(), 0);
+        named.resize(end + seeds, 0);
+        let row = self.answers.map(|row| row.root(self.chosen));
+        for seeds in 1..seeds + 1 {
+            let answer = row.map_or(PASSES, |row| graph.leaf(row + seeds, &board.image).answer());
+            named[end] = (self.number + menu.numbers() * seeds) as u32;
+            (end, answers) = (end + usize::from(answer == PASSES), answers | answer);
+        }
+        named.truncate(end);
+        answers < UNTRACEABLE
+    }
 }
 
 /// Room for a list of moves by their numbers.
@@ -42,31 +79,34 @@ pub(super) fn pick_moves(
     let (Some(ranks), mut picked) = (menu.ranks.as_ref().filter(|_| menu.numbers() <= 256), 0) else { return [0, 0] };
     for rank in ranks {
         let live = if left == 0 { 0 } else { found.find(rank, survey, left) };
-        if live != 0 && pick_in_rank(survey, menu, rank, found, live, picks) {
-            picked |= live;
-        }
+        picked |= if live == 0 { 0 } else { pick_in_rank(survey, menu, rank, found, live, picks) };
         left ^= live;
     }
     [picked, left]
 }
 
-/// It says whether it could. Moves that name a number of seeds must come last, and begin a move.
+/// It gives the boards on which it could. Moves that name a number of seeds must come last, and begin a move.
 #[inline(never)]
 fn pick_in_rank(
-    survey: &Survey,
+    survey: &mut Survey,
     menu: &Menu,
     rank: &Rank,
     found: &Found<BOARDS>,
     live: u64,
     picks: &mut Picks,
-) -> bool {
+) -> u64 {
     let (mut plain, mut naming) = (SmallVec::<[&Stretch; 16]>::new(), SmallVec::<[_; 16]>::new());
     for offer in found.offers(rank) {
         for (index, stretch) in (offer.stretches.start..).zip(&menu.stretches[offer.stretches.clone()]) {
             match offer.by_number {
-                true if survey.stage == Stage::Move => naming.extend((SPAN * index..).zip(stretch.sources())),
+                true if survey.stage == Stage::Move => {
+                    naming.extend((SPAN * index..).zip(stretch.sources()).map(|(number, (group, chosen))| {
+                        let answers = || survey.machine.answer_row(survey.layout, chosen.action, survey.mover);
+                        Source { number, group, chosen, answers: offer.lacks_guards.then(answers) }
+                    }))
+                }
                 false if naming.is_empty() => plain.push(stretch),
-                _ => return false,
+                _ => return 0,
             }
         }
     }
@@ -94,26 +134,41 @@ fn pick_in_rank(
                 (options, numbers[scale(draw, options) % 256].into())
             })
         }
-        (_, naming) => {
+        (_, naming) if naming.iter().all(|source| source.answers.is_none()) => {
             let mut numbers = [0; _];
             pick(boards, live, picks, |at, board, draw| {
-                let seeds = |&(_, (group, place)): &(usize, (usize, Place))| {
-                    (masks[group % GROUPS][at] >> (place.0 % 64) & 1) as usize
-                        * board.image.value(place.index()) as usize
-                };
                 let mut before = usize::from(list(at, &mut numbers));
-                let options = before + naming.iter().map(seeds).sum::<usize>();
+                let options = before + naming.iter().map(|source| source.seeds(masks, at, board)).sum::<usize>();
                 let choice = scale(draw, options);
                 let mut number = numbers[choice % 256].into();
                 for source in naming {
-                    let named = source.0 + menu.numbers() * (choice + 1).saturating_sub(before);
-                    (number, before) = (select_unpredictable(choice >= before, named, number), before + seeds(source));
+                    let named = source.number + menu.numbers() * (choice + 1).saturating_sub(before);
+                    number = select_unpredictable(choice >= before, named, number);
+                    before += source.seeds(masks, at, board);
                 }
                 (options, number)
             })
         }
+        (_, naming) => {
+            let (graph, mut numbers, mut named) = (&*survey.machine.graph.get(survey.layout), [0; _], Vec::new());
+            let mut picked = 0;
+            pick(boards, live, picks, |at, board, draw| {
+                named.clear();
+                let is_known = naming
+                    .iter()
+                    .all(|source| source.list(source.seeds(masks, at, board), menu, graph, board, &mut named));
+                let before = usize::from(list(at, &mut numbers));
+                let (options, choice) = (before + named.len(), scale(draw, before + named.len()));
+                picked |= u64::from(is_known && options > 0) << at;
+                (
+                    options,
+                    named.get(choice.wrapping_sub(before)).map_or(numbers[choice % 256].into(), |&it| it as usize),
+                )
+            });
+            return picked;
+        }
     }
-    true
+    live
 }
 
 #[inline(always)]

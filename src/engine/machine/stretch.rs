@@ -84,9 +84,9 @@ impl Stretch {
         move |mask| &lists[mask.rotate_right(shift) as usize & places]
     }
 
-    /// The group and the place of each of its moves.
-    pub fn sources(&self) -> impl Iterator<Item = (usize, Place)> {
-        self.nths.iter().zip(self.moves).map(|(nth, chosen)| (self.group + nth, chosen.place))
+    /// Each of its moves, with its group.
+    pub fn sources(&self) -> impl Iterator<Item = (usize, Move)> {
+        self.nths.iter().zip(self.moves).map(|(nth, chosen)| (self.group + nth, chosen))
     }
 
     #[inline(always)]

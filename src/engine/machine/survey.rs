@@ -156,6 +156,20 @@ impl<'r> Survey<'_, 'r> {
         each(among).fold(0, |passing, at| passing | u64::from(holds(at)) << at)
     }
 
+    /// Keeps the places that pass in any window of a scan.
+    #[inline(never)]
+    fn keep_scanned(&self, scan: &Scan, among: u64, masks: &mut Masks) -> u64 {
+        let mut passing = [scan.always; BOARDS];
+        for &window in &scan.windows {
+            let both = self.boards.iter().zip(&mut passing);
+            match window.has_one_turn() {
+                true => both.for_each(|(board, mask)| *mask |= window.read(&board.image, true)),
+                false => both.for_each(|(board, mask)| *mask |= window.read(&board.image, false)),
+            }
+        }
+        change(self.boards, among, masks, |at, _, mask| mask & passing[at % BOARDS])
+    }
+
     pub fn passing(&mut self, test: &MaskTest, among: u64, masks: &mut Masks) -> u64 {
         let boards = self.boards;
         match test {
@@ -246,7 +260,7 @@ impl Positions<BOARDS> for Survey<'_, '_> {
     fn sources(&mut self, offer: &Offer, places: u64, among: u64, masks: &mut Masks) -> u64 {
         let (boards, first) = (self.boards, &self.scratch.occupied[0]);
         let (low, high) = (offer.reach as u64, (offer.reach >> 64) as u64);
-        let live = match &offer.from {
+        let live = match offer.from.as_ref().filter(|_| !(offer.lacks_guards && self.machine.listing)) {
             Some(Set::Fixed(_)) if offer.needs_seeds && high == 0 => {
                 return among & change(boards, self.widened(among), masks, |at, _, _| places & first[at % BOARDS]);
             }
@@ -273,7 +287,7 @@ impl Positions<BOARDS> for Survey<'_, '_> {
         if bound == 0 {
             return among;
         } else if let Some(scan) = filter.scan.as_ref().filter(|_| !matches!(filter.mask_test, MaskTest::Scan(_))) {
-            return among ^ bound ^ change(self.boards, bound, masks, |_, board, mask| mask & scan.read(&board.image));
+            return among ^ bound ^ self.keep_scanned(scan, bound, masks);
         } else if !filter.is_remembered {
             return among ^ bound ^ self.passing(&filter.mask_test, bound, masks);
         }

@@ -9,6 +9,7 @@ use super::byte_set::{ByteSet, Criterion};
 use super::column::Column;
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, MARKS, ORIGIN};
 use super::layout::Layout;
+use crate::engine::lanes::Values;
 use crate::engine::{Interpreter, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
@@ -240,7 +241,8 @@ impl Interpreter<'_> {
     /// For a place that is about to give up no more seeds than this.
     #[inline(always)]
     pub(super) fn read_seeds_up_to(&mut self, most: i32, place: Place, state: &State) {
-        if self.trace.is_some() && (most == i32::MAX || self.cell_is(place.index(), state, &|seeds| seeds < most)) {
+        let enough = Values::range(most, i32::MAX).filter(|_| most < i32::MAX);
+        if self.trace.is_some() && !enough.is_some_and(|enough| self.cell_is(place.index(), state, &enough)) {
             self.read_cell(place.index(), state);
         }
     }
