@@ -23,6 +23,15 @@ fn play(game: &str, moves: &[Value]) -> Game {
     game
 }
 
+#[test]
+fn a_block_that_one_game_lacks_is_printed_once() {
+    let rule = "rule idle { on last seed; if count is 40; then end move }";
+    let second = format!("{}{rule}\n", TINY.replace("laps single", "laps single; origin skipped"));
+    let text = diff(TINY, &second, &SMALL).stdout;
+    assert!(text.ends_with(&format!(":\n  b.sow:3: sow {{ origin skipped }}\n  b.sow:5: {rule}\n")), "{text}");
+    assert_eq!(compare(TINY, &second)["sides"][1]["statements"].as_array().unwrap().len(), 5);
+}
+
 // No first move makes a six, and after A1 North's B2 passes through A2, which holds five.
 #[test]
 fn the_readings_of_wari_part_after_two_moves() {

@@ -54,10 +54,10 @@ pub fn report(report: &DiffReport) -> String {
             parts.push(format!("In {}:\n{}", side.game, indent(&(board + &causes(&after.causes)))));
         }
     }
-    for side in sides.iter().filter(|side| !side.statements.is_empty()) {
+    for side in sides.iter().filter(|side| !side.blocks.is_empty()) {
         let mut lines: Vec<_> =
-            side.statements.iter().take(STATEMENTS).map(|it| format!("{}: {}", it.at, it.text)).collect();
-        let more = side.statements.len() - lines.len();
+            side.blocks.iter().take(STATEMENTS).map(|it| format!("{}: {}", it.at, it.text)).collect();
+        let more = side.blocks.len() - lines.len();
         lines.extend((more > 0).then(|| format!("and {more} more, which `--json` lists")));
         parts.push(format!("Stated only in {}, or in another order:\n{}", side.game, indent(&lines.join("\n"))));
     }

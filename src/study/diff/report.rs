@@ -27,6 +27,9 @@ pub struct Side {
     pub game: String,
     /// Those that the other lacks.
     pub statements: Vec<Statement>,
+    /// The same as they are printed, with a whole block on one line.
+    #[serde(skip)]
+    pub blocks: Vec<Statement>,
     /// Where the play leaves this game, if they differ.
     pub after: Option<After>,
 }
@@ -44,13 +47,16 @@ pub struct After {
 impl DiffReport {
     /// Each game comes with what to call it, and stands where the search began.
     pub fn new(games: [(&str, &Game); 2], comparison: Comparison, limits: Limits) -> Self {
-        let [first, second] = statements::differing(&games[0].1.ruleset, &games[1].1.ruleset);
-        let side = |(name, game): (&str, &Game), statements| Side {
+        let [one, other] = games.map(|(_, game)| &game.ruleset);
+        let ([first, second], [first_blocks, second_blocks]) =
+            (statements::differing(one, other), statements::differing_blocks(one, other));
+        let side = |(name, game): (&str, &Game), statements, blocks| Side {
             game: name.to_owned(),
             statements,
+            blocks,
             after: (comparison.differ() == Some(true)).then(|| After::of(game, &comparison)),
         };
-        let sides = [side(games[0], first), side(games[1], second)];
+        let sides = [side(games[0], first, first_blocks), side(games[1], second, second_blocks)];
         let before = comparison.moves.split_last().map(|(_, earlier)| {
             let mut walker = Walker::new(games[0].1);
             walker.follow(earlier);
