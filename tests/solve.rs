@@ -180,6 +180,19 @@ fn what_is_not_proved_is_not_given() {
     }
 }
 
+// South's one move is sown on for ever, and the counter keeps it from repeating.
+// The rule on repetition takes the solver's other method.
+#[test]
+fn the_move_that_is_undecided_is_named_with_its_position() {
+    let rules = "board 2 x 3\nstart { own holes [0 0 4] }\nsow { direction anticlockwise }\ncounter laps-run\n\
+        rule on-and-on { on continuation; then increase laps-run; then sow here }\n";
+    for ending in ["", "repetition draws"] {
+        let solution = solve_text(&format!("{rules}{ending}"), &[]);
+        assert_eq!(solution["obstacle"], "undecided");
+        assert_eq!(solution["undecided"], json!({"position": "0,0,4/4,0,0 0,0 south", "move": "A3"}));
+    }
+}
+
 #[test]
 fn a_finished_position_is_its_own_value() {
     let solution = solve(&["kalah", "--position", "0,0,0,0,0,0/1,0,0,0,0,0 20,27 south"]);

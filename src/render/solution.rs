@@ -10,6 +10,9 @@ const MOVES_A_LINE: usize = 16;
 pub fn text(game: &Game, aim: Aim, solution: &Solution, moves: Option<&[MoveValue]>) -> String {
     let is_solitaire = game.ruleset.players() == 1;
     let mut lines = vec![verdict(solution, is_solitaire)];
+    lines.extend(
+        solution.undecided.iter().map(|it| format!("That move is {}, in the position \"{}\".", it.name, it.position)),
+    );
     lines.extend(solution.proved.as_ref().and_then(proved));
     let is_whole = aim == Aim::Margin || is_solitaire;
     if !solution.turn.is_empty() && !is_solitaire && (is_whole || solution.winner.is_none_or(|it| it == game.player()))
@@ -63,9 +66,7 @@ fn verdict(solution: &Solution, is_solitaire: bool) -> String {
             Some(Obstacle::Time) => "the time ran out; allow more with --time, or ask less with --winner",
             Some(Obstacle::Interrupted) => "the search was interrupted",
             Some(Obstacle::Chance) => "a move is drawn by lot, so best play has no one result",
-            Some(Obstacle::Undecided) => {
-                "a move neither ended nor repeated within the work limit; `sower audit` may find one"
-            }
+            Some(Obstacle::Undecided) => "a move neither ended nor repeated within the work limit",
             Some(Obstacle::Score) => "the scores are too large for the solver",
             Some(Obstacle::Memory) | None => {
                 "play can go round in circles or last very long, and its positions do not fit in --memory; --winner may need less"

@@ -12,6 +12,7 @@ mod retrograde;
 mod stages;
 mod table;
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -20,8 +21,8 @@ use super::measure::{score_lead, score_sign};
 use super::value::{LEAD, WIN, is_decisive};
 use super::{Prospect, Strategy};
 use crate::clock::Instant;
-use crate::engine::{Interpreter, Rules, Seat, Silent, State, Verdict};
-use crate::{Game, Outcome, OutcomeKind, Player, analysis};
+use crate::engine::{Interpreter, Move, Rules, Seat, Silent, State, Verdict};
+use crate::{Game, Outcome, OutcomeKind, Player, analysis, notation};
 pub use moves::{MoveValue, solve_with_moves};
 
 /// Beyond any value.
@@ -68,10 +69,20 @@ pub struct Solution {
     pub endless: bool,
     /// Why the value is not exact.
     pub obstacle: Option<Obstacle>,
+    /// With [`Obstacle::Undecided`], the move that reached the limit, unless the game was over before the search.
+    pub undecided: Option<UndecidedMove>,
     /// What was proved nonetheless.
     pub proved: Option<Proved>,
     /// The positions examined.
     pub positions: u64,
+}
+
+/// A move that neither ended nor repeated within the work limit.
+#[derive(Clone, Debug, Serialize)]
+pub struct UndecidedMove {
+    pub position: String,
+    #[serde(rename = "move")]
+    pub name: String,
 }
 
 /// Less than the whole value.
@@ -120,14 +131,23 @@ pub fn solve(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldSto
     })
 }
 
-/// Counts positions, and looks at the clock.
+/// Counts positions, looks at the clock, and keeps the first undecided move that any thread meets.
 struct Clock<'a> {
     positions: u64,
     deadline: Option<Instant>,
     should_stop: ShouldStop<'a>,
+    undecided: OnceLock<(State, Move)>,
 }
 
 impl Clock<'_> {
+    /// Sees the position that a move has led to. `before` gives the one that it was played in.
+    #[inline]
+    fn note_move(&self, chosen: Move, after: &State, before: impl FnOnce() -> State) {
+        if after.outcome().is_some_and(|outcome| outcome.verdict == Verdict::Undecided) {
+            self.undecided.get_or_init(|| (before(), chosen));
+        }
+    }
+
     #[inline]
     fn tick(&mut self) -> Result<(), Obstacle> {
         self.positions += 1;
@@ -180,7 +200,8 @@ fn final_value(machine: &mut Interpreter, position: &State, verdict: Verdict) ->
 fn find_value(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldStop) -> Solution {
     let Allowance { memory, time, .. } = allowance;
     let (rules, root, mut machine) = (game.rules(), game.state.clone(), game.interpreter());
-    let clock = &mut Clock { positions: 0, deadline: Instant::now().checked_add(time), should_stop };
+    let deadline = Instant::now().checked_add(time);
+    let clock = &mut Clock { positions: 0, deadline, should_stop, undecided: OnceLock::new() };
     let (lower, upper) = if rules.board.seats == 1 { (0, 1) } else { (-INFINITY, INFINITY) };
     let mut findings = Findings { aim, lower, upper, line: Vec::new(), endless: false };
     let found = &mut findings;
@@ -202,11 +223,11 @@ fn find_value(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldSt
             _ => search(found, clock),
         }
     };
-    Solution::new(game, &findings, ended.err(), clock.positions)
+    Solution::new(game, &findings, ended.err(), clock)
 }
 
 impl Solution {
-    fn new(start: &Game, findings: &Findings, obstacle: Option<Obstacle>, positions: u64) -> Self {
+    fn new(start: &Game, findings: &Findings, obstacle: Option<Obstacle>, clock: &Clock) -> Self {
         let (rules, exact) = (start.rules(), findings.are_enough());
         let solitaire = rules.board.seats == 1;
         let mut game = start.clone();
@@ -218,6 +239,7 @@ impl Solution {
         let played = &game.played[start.played.len()..];
         let turn = played.iter().take_while(|played| played.before.player() == start.state.player());
         let unwon = if solitaire { OutcomeKind::Loss } else { OutcomeKind::Draw };
+        let undecided = clock.undecided.get().filter(|_| !exact && obstacle == Some(Obstacle::Undecided));
         Self {
             exact,
             kind: exact.then_some(if winner.is_some() { OutcomeKind::Win } else { unwon }),
@@ -228,8 +250,12 @@ impl Solution {
             result: game.outcome(),
             endless: has_line && findings.endless,
             obstacle: obstacle.filter(|_| !exact),
+            undecided: undecided.map(|(before, chosen)| UndecidedMove {
+                position: notation::position::write(rules, before),
+                name: notation::moves::name(rules, start.interpreter().list(before), *chosen),
+            }),
             proved: (!exact).then(|| Proved::new(start, findings, obstacle != Some(Obstacle::Interrupted))),
-            positions,
+            positions: clock.positions,
         }
     }
 }

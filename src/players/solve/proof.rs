@@ -246,11 +246,13 @@ impl<'s, 'r> Search<'s, 'r> {
     #[inline(never)]
     fn with_played<T>(&mut self, before: Position, chosen: Move, read: impl FnOnce(&mut Self, &State) -> T) -> T {
         let (mut after, length) = (self.spare.pop().unwrap_or_else(|| self.root.clone()), self.history.len());
-        match before {
-            Position::Whole(before) => after.clone_from(before),
-            Position::Glimpsed(before) => self.machine.fill_in(before, &mut after),
-        }
+        before.copy_to(&mut after, &self.machine);
         self.machine.play(&mut after, chosen, &mut self.history);
+        self.shared.clock.note_move(chosen, &after, || {
+            let mut whole = after.clone();
+            before.copy_to(&mut whole, &self.machine);
+            whole
+        });
         let answer = read(self, &after);
         self.history.truncate(length);
         self.spare.push(after);
@@ -467,6 +469,16 @@ impl<'s, 'r> Search<'s, 'r> {
             node = self.children[best].node;
         }
         Ok(())
+    }
+}
+
+impl Position<'_> {
+    #[inline(always)]
+    fn copy_to(self, whole: &mut State, machine: &Interpreter) {
+        match self {
+            Self::Whole(position) => whole.clone_from(position),
+            Self::Glimpsed(position) => machine.fill_in(position, whole),
+        }
     }
 }
 

@@ -116,6 +116,7 @@ impl Positions {
                 after.clone_from(&position);
                 history.truncate(0);
                 machine.play(&mut after, chosen, &mut history);
+                clock.note_move(chosen, &after, || position.clone());
                 search.add(key(&mut after), || after.clone(), |child| child);
             }
             sides.push(if position.player() == Seat::SOUTH { 1 } else { -1 });
