@@ -185,10 +185,15 @@ pub(super) fn with_bit(bytes: &[u8; 64], bit: u32) -> u64 {
 /// A bit for each of up to 64 masks, in fours, that has any of some bits.
 #[inline(always)]
 pub(super) fn meeting(masks: &[u64], bits: u64) -> u64 {
-    masks.as_chunks::<4>().0.iter().rfold(0, |found, four| {
-        let halves = i32x4::from_array(four.map(|mask| (mask & bits) as i32 | ((mask & bits) >> 32) as i32));
-        found << 4 | u64::from(halves.simd_eq(i32x4::ZERO).to_bitmask() ^ 15)
-    })
+    let (fours, [low, high]) =
+        (masks.as_chunks::<4>().0.iter(), [bits, bits >> 32].map(|half| i32x4::splat(half as i32)));
+    let half = |four: &[u64; 4], shift: u32| i32x4::from_array(four.map(|mask| (mask >> shift) as i32));
+    let note = |lacking: u64, met: i32x4| lacking << 4 | u64::from(met.simd_eq(i32x4::ZERO).to_bitmask());
+    // Most boards have no more than 32 places.
+    !match bits >> 32 {
+        0 => fours.rfold(!0, |lacking, four| note(lacking, half(four, 0) & low)),
+        _ => fours.rfold(!0, |lacking, four| note(lacking, half(four, 0) & low | half(four, 32) & high)),
+    }
 }
 
 /// Adds up some cells of each of several blocks. They must be from 0 to 255.

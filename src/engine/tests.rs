@@ -226,7 +226,7 @@ pub fn the_machine_agrees_on_many_games_at_once_under_any_limit_on_laps() {
 /// Each has a kind of menu, choice, register or board that many games at once handle in a way of their own.
 pub fn the_machine_agrees_on_many_games_at_once_with_any_menu() {
     let games = "bao katra kiuthi pallankuli bosh tshuba mangala-bedouin mefuvha mbelele cross-kalah dabuda wore khrour \
-        gifia iyogh cups okwe-achalla ngulungu mangola jodu mweiso daramuti bao-la-kujifunza";
+        gifia iyogh cups okwe-achalla ngulungu mangola jodu mweiso daramuti bao-la-kujifunza lam-waladach gamacha";
     for name in games.split(' ') {
         compare_playouts(name, Ruleset::load(name).unwrap().rules().unwrap(), 70, 150, limits::LAPS.into());
     }
@@ -378,6 +378,7 @@ const TURNS: &[&str] = &[
     "flag seen lasts move\nadd rule see { on any seed; in opponent holes; then set seen }\nadd rule reward { on last seed; if seen; in own holes; then take here }",
     "mark trap frozen, scores\nadd rule trap { on last seed; in opponent holes; if count is 4; then mark trap }",
     "rounds { refill 4 each; unfilled open }",
+    "rounds { refill as at start }\nadd rule late { on round start; if round is <4>; then move 1 from own 1 to store }",
     "move { lift any number }",
     "capture { taking optional }",
     "score store + seeds in own holes",
@@ -419,6 +420,9 @@ const PHRASES: &[&str] = &[
     "add move reserve { from store; lift any number; first into own 1 }\n\
      add restrict greed { if lifted is <1,2> or this move captures }\nstuck passes",
     "move { lift any number; if lifted is 1 or some (first 2 of run forward) holding <0> }\nsow { direction either }",
+    "move { lift any number; if lifted is <3> }\nadd move spare { from own holes; lift 1; rank 2 }\nstuck passes",
+    "add rule onward { on last seed; if count is 3; then sow first of (run forward in holes holding <1..>) }\n\
+     endless move stops",
     "add move last { from last of (own holes while count is <1..>); lift 1 }",
     "replace capture <1..> { in own holes; into occupied hole; take opposite; resow after first of (gaps, lap origin) }\n\
      define gaps as run backward holding <0>\nendless move stops",

@@ -2,13 +2,13 @@
 //!
 //! Each rule is specialised for a [`Site`], which is a mover, a track, a direction and the hand's place, when play
 //! first comes there. Most rules then vanish, and the rest test a cell or two. Moves are listed from masks of places
-//! (`menu`, `listing`).
+//! (`menu`, `listing`, `refusals`).
 //!
 //! Where nobody watches, the machine also remembers what it did. It notes the cells that some steps read (`trace`,
 //! `stride`), and keeps the result in a `graph`. Wherever those reads come out alike, a `walk` repeats the steps with
 //! one vector add on the position's bytes (`image`, `layout`). The graph also keeps what guards come to (`answers`,
 //! `candidates`). Random games walk it many at a time (`playouts`), and have their moves listed and chosen together
-//! (`survey`, `recall`, `previews`, `picks`, `choosing`).
+//! (`survey`, `recall`, `previews`, `picks`, `choosing`). How a round begins is remembered apart (`new_rounds`).
 //!
 //! The machine works on the interpreter's own [`State`]. So it can leave any one phrase to be read from its tree,
 //! and hand a move over at any step of the turn.

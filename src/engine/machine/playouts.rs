@@ -291,12 +291,12 @@ fn walk_in_turns<const BLOCKS: usize>(
     stops: &mut Stops,
 ) {
     // Boards that are known to have no change to make are only looking.
-    let (mut sowing, mut looking, mut slots) = (stops.sowing, 0, [0; BOARDS]);
+    let (mut sowing, mut looking, mut slots) = (playing, 0, [0; BOARDS]);
     // The roots are few, so their tables are mostly in the cache. Later edges are asked for a while before they are read.
     for index in each(playing ^ stops.sowing) {
         let Board { image, edge, .. } = &mut boards[index];
         *edge = edges[edge.slot(image.bytes()[edge.byte()])];
-        sowing |= u64::from(edge.goes_on()) << index;
+        sowing ^= edge.bits() >> 63 << index;
     }
     // The last few would have nobody to take turns with, so they wait for the next moves on the other boards.
     let few = playing.count_ones() / 8;

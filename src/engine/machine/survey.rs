@@ -262,7 +262,9 @@ impl Positions<BOARDS> for Survey<'_, '_> {
         let (low, high) = (offer.reach as u64, (offer.reach >> 64) as u64);
         let live = match offer.from.as_ref().filter(|_| !(offer.lacks_guards && self.machine.listing)) {
             Some(Set::Fixed(_)) if offer.needs_seeds && high == 0 => {
-                return among & change(boards, self.widened(among), masks, |at, _, _| places & first[at % BOARDS]);
+                let first = &first[..boards.len().next_multiple_of(4)];
+                masks.iter_mut().zip(first).for_each(|(mask, occupied)| *mask = places & occupied);
+                return among & lanes::meeting(first, places);
             }
             Some(Set::Fixed(_)) => change(boards, among, masks, |_, _, _| places),
             Some(from) => change(boards, among, masks, |at, _, _| {
