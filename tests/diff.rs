@@ -32,6 +32,25 @@ fn a_block_that_one_game_lacks_is_printed_once() {
     assert_eq!(compare(TINY, &second)["sides"][1]["statements"].as_array().unwrap().len(), 5);
 }
 
+#[test]
+fn a_block_that_was_written_in_two_places_is_printed_line_by_line() {
+    let parent = format!("{TINY}rule bonus {{ on last seed; then take here }}\n");
+    let patch = "extends \"parent.sow\"\nrule bonus { add then end move }\n";
+    let folder = folder(&[("a.sow", TINY), ("parent.sow", &parent), ("b.sow", patch)]);
+    let text = sower_in(folder.path(), &["diff", "a.sow", "b.sow"], "").stdout;
+    for line in ["parent.sow:5: rule bonus { then take here }\n", "b.sow:2: rule bonus { then end move }\n"] {
+        assert!(text.contains(line), "{line} in {text}");
+    }
+}
+
+#[test]
+fn the_board_before_the_last_move_names_its_round() {
+    let first = "board 2 x 2\nstart 1 each\nsow { direction anticlockwise }\nrounds { refill as at start }\n\
+        rule stop { on last seed; then end round }\n";
+    let text = diff(first, &format!("{first}win when round is 3"), &SMALL).stdout;
+    assert!(text.contains("Move 2: North plays") && text.contains(" here, in round 2.\n"), "{text}");
+}
+
 // No first move makes a six, and after A1 North's B2 passes through A2, which holds five.
 #[test]
 fn the_readings_of_wari_part_after_two_moves() {

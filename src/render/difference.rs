@@ -93,7 +93,8 @@ pub(super) fn aspects(aspects: &[Aspect]) -> String {
 
 pub(super) fn before(game: Option<&Game>, moves: &[String]) -> Option<String> {
     let (game, last) = (game?, moves.last()?);
-    Some(format!("Move {}: {} plays {last} here.\n{}", moves.len(), game.player(), indent(&game.to_string())))
+    let round = if game.round() > 1 { format!(", in round {}", game.round()) } else { String::new() };
+    Some(format!("Move {}: {} plays {last} here{round}.\n{}", moves.len(), game.player(), indent(&game.to_string())))
 }
 
 pub(super) fn indent(text: &str) -> String {

@@ -4,7 +4,6 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 use serde::Serialize;
 
 use crate::Ruleset;
-use crate::diagnostic::Span;
 use crate::syntax::{Keyword, Node};
 
 /// A block of more statements than this would be hard to read on one line.
@@ -18,39 +17,49 @@ pub struct Statement {
     pub at: String,
 }
 
-/// A statement, with all that is in its block.
-struct InForce {
-    span: Span,
-    statement: Statement,
-    /// It and its block as one statement: `capture { on last seed; take opposite }`.
-    whole: String,
-    /// How many of the statements after it are in its block.
+struct InForce<'r> {
+    node: &'r Node,
+    /// The titles of the blocks that it is in, from the outermost.
+    blocks: Vec<String>,
+    text: String,
+    /// How many of the statements after it are in its own block.
     inner: usize,
 }
 
 /// Each ruleset's statements that the other lacks, or has at another place in an order that matters.
 pub fn differing(first: &Ruleset, second: &Ruleset) -> [Vec<Statement>; 2] {
-    compare(first, second, false)
+    differing_joined(first, second, 0)
 }
 
-/// The same, but a short block that differs in every line is one statement.
+/// The same, but a short block that differs in every line is one statement, if all of it was written in one place.
 pub fn differing_blocks(first: &Ruleset, second: &Ruleset) -> [Vec<Statement>; 2] {
-    compare(first, second, true)
+    differing_joined(first, second, MOST_JOINED)
 }
 
-fn compare(first: &Ruleset, second: &Ruleset, joins_blocks: bool) -> [Vec<Statement>; 2] {
-    let both = [first, second].map(|ruleset| in_force(ruleset, true));
+fn differing_joined(first: &Ruleset, second: &Ruleset, most_joined: usize) -> [Vec<Statement>; 2] {
+    let rulesets = [first, second];
+    let both = rulesets.map(|ruleset| in_force(ruleset, true));
     let mut texts = InternedInput::default();
-    texts.update_before(both[0].iter().map(|it| it.statement.text.as_str()));
-    texts.update_after(both[1].iter().map(|it| it.statement.text.as_str()));
+    texts.update_before(both[0].iter().map(|statement| statement.text.as_str()));
+    texts.update_after(both[1].iter().map(|statement| statement.text.as_str()));
     let mut differing = [Vec::new(), Vec::new()];
     for hunk in Diff::compute(Algorithm::Myers, &texts).hunks() {
         for (side, lines) in [hunk.before, hunk.after].into_iter().enumerate() {
             let mut rest = &both[side][lines.start as usize..lines.end as usize];
-            while let Some(InForce { span, statement, whole, inner }) = rest.split_off_first() {
-                let is_joined = joins_blocks && *inner <= MOST_JOINED && rest.split_off(..*inner).is_some();
-                let text = if is_joined { whole } else { &statement.text }.clone();
-                differing[side].push((*span, Statement { text, at: statement.at.clone() }));
+            while let Some(InForce { node, blocks, text, inner }) = rest.split_off_first() {
+                let is_within = |line: &InForce| {
+                    line.node.span.file == node.extent.file
+                        && (node.extent.start..node.extent.end).contains(&line.node.span.start)
+                };
+                let text = match rest.split_at_checked(*inner) {
+                    Some((block, after)) if block.len() <= most_joined && block.iter().all(is_within) => {
+                        rest = after;
+                        within_blocks(blocks, with_block(node))
+                    }
+                    _ => text.clone(),
+                };
+                differing[side]
+                    .push((node.span, Statement { text, at: rulesets[side].compiled.sources.locate(node.span) }));
             }
         }
     }
@@ -62,36 +71,34 @@ fn compare(first: &Ruleset, second: &Ruleset, joins_blocks: bool) -> [Vec<Statem
 
 /// Whether the rules are the same statements in the same order, from which they compile alike.
 pub fn are_identical(first: &Ruleset, second: &Ruleset) -> bool {
-    let texts = |ruleset| in_force(ruleset, false).into_iter().map(|it| it.statement.text);
+    let texts = |ruleset| in_force(ruleset, false).into_iter().map(|statement| statement.text);
     texts(first).eq(texts(second))
 }
 
-fn in_force(ruleset: &Ruleset, sorted: bool) -> Vec<InForce> {
-    /// It gives the statements as they would stand between a block's braces.
-    fn gather(ruleset: &Ruleset, nodes: &[Node], blocks: &[String], sorted: bool, found: &mut Vec<InForce>) -> String {
+fn in_force(ruleset: &Ruleset, sorted: bool) -> Vec<InForce<'_>> {
+    fn gather<'r>(nodes: &'r [Node], blocks: &[String], sorted: bool) -> Vec<InForce<'r>> {
         let mut nodes: Vec<&Node> = nodes.iter().filter(|node| !node.keyword.is_remark()).collect();
         if sorted {
             nodes.sort_by_key(|node| rank(node, blocks.is_empty()));
         }
-        let within_blocks =
-            |text: String| blocks.iter().rev().fold(text, |text, block| format!("{block} {{ {text} }}"));
-        let mut written = Vec::new();
-        for node in nodes {
-            let mut inner = Vec::new();
-            let lines = gather(ruleset, &node.children, &[blocks, &[node.title()]].concat(), sorted, &mut inner);
-            let whole = if inner.is_empty() { node.text() } else { format!("{} {{ {lines} }}", node.text()) };
-            let statement =
-                Statement { text: within_blocks(node.text()), at: ruleset.compiled.sources.locate(node.span) };
-            found.push(InForce { span: node.span, statement, whole: within_blocks(whole.clone()), inner: inner.len() });
-            found.append(&mut inner);
-            written.push((node.span, whole));
-        }
-        written.sort_by_key(|line| line.0);
-        written.into_iter().map(|line| line.1).collect::<Vec<_>>().join("; ")
+        let with_inner = |node: &'r Node| {
+            let inner = gather(&node.children, &[blocks, &[node.title()]].concat(), sorted);
+            let text = within_blocks(blocks, node.text());
+            [InForce { node, blocks: blocks.to_vec(), text, inner: inner.len() }].into_iter().chain(inner)
+        };
+        nodes.into_iter().flat_map(with_inner).collect()
     }
-    let mut found = Vec::new();
-    gather(ruleset, &ruleset.compiled.nodes, &[], sorted, &mut found);
-    found
+    gather(&ruleset.compiled.nodes, &[], sorted)
+}
+
+fn within_blocks(blocks: &[String], text: String) -> String {
+    blocks.iter().rev().fold(text, |text, block| format!("{block} {{ {text} }}"))
+}
+
+/// `capture { on last seed; take opposite }`.
+fn with_block(node: &Node) -> String {
+    let lines: Vec<String> = node.children.iter().filter(|line| !line.keyword.is_remark()).map(with_block).collect();
+    if lines.is_empty() { node.text() } else { format!("{} {{ {} }}", node.text(), lines.join("; ")) }
 }
 
 /// Sorts settings, whose order means nothing, and leaves rules and the lines of a group in theirs.
