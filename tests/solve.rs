@@ -193,6 +193,18 @@ fn the_move_that_is_undecided_is_named_with_its_position() {
     }
 }
 
+// The one move is a relay of 300,000 laps, and wins. So only a look at the clock straight after it can stop the search.
+#[test]
+fn the_clock_is_read_after_a_long_move_and_no_move_is_begun_once_time_is_out() {
+    let rules = "board 2 x 3\nstart { own holes [0 0 4] }\nsow { direction anticlockwise }\ncounter laps-run\n\
+        rule on-and-on { on continuation; then increase laps-run; then win if laps-run is 300 * 1000; then sow here }\n";
+    for rules in [rules.to_owned(), format!("{rules}repetition draws")] {
+        assert_eq!(solve_text(&rules, &[])["winner"], 0);
+        let solution = solve_text(&rules, &["--time", "1ms", "--moves"]);
+        assert_eq!([&solution["obstacle"], &solution["moves"][0]["obstacle"]], ["time", "time"]);
+    }
+}
+
 #[test]
 fn a_finished_position_is_its_own_value() {
     let solution = solve(&["kalah", "--position", "0,0,0,0,0,0/1,0,0,0,0,0 20,27 south"]);

@@ -8,7 +8,7 @@ use crate::engine::Silent;
 use crate::{Game, OutcomeKind, Player};
 
 /// What best play makes of a move. The fields are as in a [`super::Solution`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct MoveValue {
     #[serde(rename = "move")]
     pub name: String,
@@ -51,14 +51,18 @@ pub fn solve_with_moves(
 fn each_move(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldStop) -> Result<Vec<MoveValue>, String> {
     let began = Instant::now();
     let value = |(index, legal): (usize, crate::Move)| {
+        let name = legal.name().to_owned();
+        let time = allowance.time.saturating_sub(began.elapsed()) / (game.legal.len() - index) as u32;
+        if time.is_zero() {
+            let (turn, obstacle) = (vec![name.clone()], Some(Obstacle::Time));
+            return Ok(MoveValue { name, turn, obstacle, ..MoveValue::default() });
+        }
         let mut after = game.clone();
         after.play_nth(index, &mut Silent);
-        let time = allowance.time.saturating_sub(began.elapsed()) / (game.legal.len() - index) as u32;
         let solution = solve(&after, aim, Allowance { time, ..allowance }, should_stop)?;
         let Solution { exact, kind, winner, margin, turn, obstacle, positions, proved, .. } = solution;
         let winner = winner.or(proved.and_then(|proved| proved.winner));
         let rest = if after.player() == game.player() { turn } else { Vec::new() };
-        let name = legal.name().to_owned();
         Ok(MoveValue {
             turn: [vec![name.clone()], rest].concat(),
             name,

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::endgames::Endgames;
 use super::table::{Bounds, Table};
-use super::{Clock, INFINITY, Obstacle, final_value};
+use super::{Clock, INFINITY, LONG_MOVE, Obstacle, final_value};
 use crate::analysis;
 use crate::engine::{EffectTrait, Glimpse, History, Interpreter, Lens, Move, Place, Rules, Seat, State};
 use crate::players::measure::score_lead;
@@ -411,8 +411,12 @@ impl<'s, 'r> Search<'s, 'r> {
             let (child, replies, lead) = match &glimpse {
                 Some(after) => (self.describe_glimpsed(after), after.moves.into(), 0),
                 None => self.with_played(position, chosen, |this, after| {
+                    let is_long = this.machine.work_done() > LONG_MOVE;
                     let (child, replies) =
                         (this.describe(after, step(node.key, index as u32))?, this.machine.legal().len());
+                    if is_long {
+                        this.shared.clock.glance_at(this.shared.positions.load(Relaxed))?;
+                    }
                     let lead = this.race.is_none().then(|| score_lead(&mut this.machine, after, Seat::SOUTH));
                     Ok::<_, Obstacle>((child, replies.min(WIN as usize) as i32, lead.unwrap_or(0).clamp(-WIN, WIN)))
                 })?,
