@@ -101,7 +101,7 @@ impl Interpreter<'_> {
 
     #[inline]
     pub(super) fn builtin(&mut self, builtin: BuiltinNumber, state: &State) -> i32 {
-        self.has_read_past |= matches!(builtin, BuiltinNumber::Round | BuiltinNumber::Repetitions);
+        self.has_read_history |= matches!(builtin, BuiltinNumber::Round | BuiltinNumber::Repetitions);
         match builtin {
             BuiltinNumber::Hand => state.cursor.hand,
             BuiltinNumber::Lifted => state.cursor.lifted,

@@ -45,7 +45,7 @@ pub struct Interpreter<'r> {
     pub(super) listing: bool,
     pub(super) repetitions: i32,
     /// A phrase has read the round's number or the repetitions since this was last cleared.
-    pub(super) has_read_past: bool,
+    pub(super) has_read_history: bool,
     /// The seeds that the effect in hand may move.
     pub(super) movable: Sorts,
     /// The moves and laps that proofs of no more captures have tried, since they were last counted.
@@ -117,7 +117,7 @@ impl<'r> Interpreter<'r> {
             candidate: None,
             listing: false,
             repetitions: 0,
-            has_read_past: false,
+            has_read_history: false,
             movable: Sorts::ALL,
             proof_steps: 0,
             is_reading_path: false,

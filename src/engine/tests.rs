@@ -423,6 +423,10 @@ const PHRASES: &[&str] = &[
     "move { lift any number; if lifted is <3> }\nadd move spare { from own holes; lift 1; rank 2 }\nstuck passes",
     "add rule onward { on last seed; if count is 3; then sow first of (run forward in holes holding <1..>) }\n\
      endless move stops",
+    "move { lift any number; if lifted is <2,3>; if possible count is <odd> }\nstuck passes",
+    "move { lift any number; if lifted is <2,3> }\nadd move one { from own 1; lift 1 }\n\
+     add restrict small { if possible count is <1,4> }\nadd restrict near { if possible next is empty }\nstuck passes",
+    "move { lift any number; if lifted is <2>; if possible count is <odd> }\nadd move one { from own 1; lift 1 }",
     "add move last { from last of (own holes while count is <1..>); lift 1 }",
     "replace capture <1..> { in own holes; into occupied hole; take opposite; resow after first of (gaps, lap origin) }\n\
      define gaps as run backward holding <0>\nendless move stops",

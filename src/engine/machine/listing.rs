@@ -16,7 +16,7 @@ pub(super) trait Positions<const N: usize> {
     fn sources(&mut self, offer: &Offer, places: u64, among: u64, masks: &mut [u64; N]) -> u64;
     /// Keeps the places that pass a guard, and gives the positions that have any left.
     fn narrow(&mut self, filter: &Filter, among: u64, masks: &mut [u64; N]) -> u64;
-    /// Is told of the places before and after a guard, once that is sure to stand.
+    /// Is told of the places before and after each guard. A preference that no move meets leaves them alike.
     #[inline(always)]
     fn note_narrowing(&mut self, _: &Filter, _before: &[u64; N], _after: &[u64; N]) {}
 }

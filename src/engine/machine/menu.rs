@@ -121,7 +121,9 @@ impl<'r> Specialiser<'r> {
         let gates = binding().filter(|guard| !guard.reads_move).map(|guard| Some((guard.origin, self.guard(guard)?)));
         let gates: Vec<_> = gates.collect::<Option<_>>()?;
         let (first, by_number) = (rank.groups.len(), action.lift == Lift::AnyNumber);
-        let has_preferences = action.guards.iter().chain(restrictions).any(|guard| guard.if_possible);
+        // Preferences are met as if every number passed. A pick sees that they were wrong only if it finds no move at all.
+        let may_lack_guards =
+            by_number && begins && (self.rules.openings == 1 || action.guards.iter().all(|guard| !guard.if_possible));
         let mut offer = Offer {
             gate: Test::all(gates.iter().map(|(_, gate)| gate.clone())),
             gates,
@@ -160,14 +162,13 @@ impl<'r> Specialiser<'r> {
                 tests.push(kept.clone());
                 let guards = binding().filter(|guard| guard.reads_move);
                 for guard in heading.map(|heading| &heading.guard).into_iter().chain(guards) {
-                    if by_number && begins && !has_preferences && known.guard(guard).is_none() {
-                        offer.lacks_guards = true;
-                        continue;
-                    } else if names_guards && !guard.condition.is_true() {
+                    if names_guards && !guard.condition.is_true() {
                         slow.push(whole(guard)?);
                         continue;
                     }
-                    let parts = known.guard(guard)?.conjuncts().into_iter();
+                    let test = known.guard(guard);
+                    offer.lacks_guards |= test.is_none();
+                    let parts = test.or(may_lack_guards.then_some(Test::Constant(true)))?.conjuncts().into_iter();
                     let (swift, others): (Vec<_>, _) = parts.partition(|part| filter(part.clone()).is_swift());
                     tests.extend(swift);
                     slow.extend((!others.is_empty()).then(|| filter(Test::all(others))));

@@ -32,7 +32,7 @@ struct Source {
     number: usize,
     group: usize,
     chosen: Move,
-    /// For the guards that its group lacks.
+    /// Where its guards are looked up, if its offer [lacks some](super::menu::Offer::lacks_guards).
     answers: Option<AnswerRow>,
 }
 
@@ -85,7 +85,7 @@ pub(super) fn pick_moves(
     [picked, left]
 }
 
-/// It gives the boards on which it could. Moves that name a number of seeds must come last, and begin a move.
+/// It gives the boards on which it could pick. Moves that name a number of seeds must come last, and begin a move.
 #[inline(never)]
 fn pick_in_rank(
     survey: &mut Survey,
@@ -110,7 +110,7 @@ fn pick_in_rank(
             }
         }
     }
-    let (boards, masks) = (survey.boards, &found.masks);
+    let (boards, masks, mut unpicked) = (survey.boards, &found.masks, 0);
     let list = |at: usize, numbers: &mut Numbers| {
         plain.iter().fold(0_u8, |count, stretch| {
             let (list, length) = stretch.numbers(|group| masks[group % GROUPS][at]);
@@ -151,24 +151,18 @@ fn pick_in_rank(
         }
         (_, naming) => {
             let (graph, mut numbers, mut named) = (&*survey.machine.graph.get(survey.layout), [0; _], Vec::new());
-            let mut picked = 0;
             pick(boards, live, picks, |at, board, draw| {
                 named.clear();
-                let is_known = naming
-                    .iter()
-                    .all(|source| source.list(source.seeds(masks, at, board), menu, graph, board, &mut named));
-                let before = usize::from(list(at, &mut numbers));
+                let mut add = |it: &Source| it.list(it.seeds(masks, at, board), menu, graph, board, &mut named);
+                let (is_known, before) = (naming.iter().all(&mut add), usize::from(list(at, &mut numbers)));
                 let (options, choice) = (before + named.len(), scale(draw, before + named.len()));
-                picked |= u64::from(is_known && options > 0) << at;
-                (
-                    options,
-                    named.get(choice.wrapping_sub(before)).map_or(numbers[choice % 256].into(), |&it| it as usize),
-                )
-            });
-            return picked;
+                unpicked |= u64::from(!is_known || options == 0) << at;
+                let number = named.get(choice.wrapping_sub(before)).copied().unwrap_or(numbers[choice % 256].into());
+                (options, number as usize)
+            })
         }
     }
-    live
+    live ^ unpicked
 }
 
 #[inline(always)]
