@@ -178,8 +178,8 @@ impl Interpreter<'_> {
             }
             _ => return false,
         };
-        let (Some(ranks), mut found) = (&menu.ranks, Found::NONE) else { return false };
-        let mut position = Single::new(self, state);
+        let Some(ranks) = menu.ranks.as_ref().filter(|_| !menu.is_only_for_picks) else { return false };
+        let (mut found, mut position) = (Found::NONE, Single::new(self, state));
         moves.clear();
         let rank = ranks.iter().find(|rank| found.find(rank, &mut position, 1) != 0 || !position.is_listed);
         for offer in rank.iter().flat_map(|rank| found.offers(rank)) {

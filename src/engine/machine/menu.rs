@@ -25,6 +25,8 @@ pub(super) enum Purpose<'r> {
 pub(super) struct Menu {
     /// `None` if the interpreter must list them.
     pub ranks: Option<Vec<Rank>>,
+    /// An offer that [lacks guards](Offer::lacks_guards) comes into every position, so masks could never list one alone.
+    pub is_only_for_picks: bool,
     pub stretches: Vec<Stretch>,
 }
 
@@ -222,7 +224,9 @@ impl Menu {
                 known().offer(index, purpose, ranks.last_mut()?, &mut stretches)
             })
         });
-        Self { ranks: is_listed.map(|()| ranks), stretches }
+        let is_only_for_picks =
+            ranks.first().is_some_and(|rank| rank.offers.iter().any(|offer| offer.lacks_guards && offer.gate.is(true)));
+        Self { ranks: is_listed.map(|()| ranks), is_only_for_picks, stretches }
     }
 
     /// How many numbers its moves take up. The last is for a pass.
