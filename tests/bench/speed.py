@@ -153,12 +153,15 @@ class Benchmark:
     def first_release(self) -> str:
         rows = []
         for game, games in {"kalah": 200_000, "oware": 80_000, "azigo": 1_000, "bao": 2_000, "mweso": 2_000}.items():
+            has_target = game in ("kalah", "oware")
             pairs = [
-                [self._simulate(game, games, it).rate("moves") for it in (self.sower, self.release)] for _ in range(3)
+                [self._simulate(game, games, it).rate("moves") for it in (self.sower, self.release)]
+                for _ in range(41 if has_target else 3)
             ]
             ours, theirs = (statistics.median(rates) for rates in zip(*pairs, strict=True))
-            target = self._target(game, "at least 1", ours >= theirs) if game in ("kalah", "oware") else ""
-            rows.append([game, millions(ours), millions(theirs), f"{ours / theirs:.2f}", target])
+            ratio = statistics.median(one / other for one, other in pairs)
+            target = self._target(game, "at least 1", ratio >= 1) if has_target else ""
+            rows.append([game, millions(ours), millions(theirs), f"{ratio:.2f}", target])
         return table(["Moves a second", "Sower", "First release", "Ratio", "Target"], rows)
 
     def additions(self) -> str:
