@@ -30,7 +30,7 @@ const INFINITY: i32 = WIN + 2 * LEAD;
 /// Room for the deepest search. Only what is used is ever touched.
 const STACK: usize = 128 << 20;
 
-/// After a move that takes this much work, which is about a millisecond's, the solver looks at the clock at once.
+/// After a move that takes this much work, the solver looks at the clock at once.
 const LONG_MOVE: i64 = 1 << 20;
 
 /// What the solver may use.
