@@ -96,6 +96,10 @@ impl Specialiser<'_> {
                     && let Some(each) = self.to_owners(from, *capture).filter(|_| **whose == Places::Subject)
                 {
                     return Some(each);
+                } else if let (Some(amount), Target::Places(targets)) = (amount, to)
+                    && !targets.is_single()
+                {
+                    return self.share_out(from.as_ref(), amount, targets, *capture);
                 }
                 self.transfer(from.as_ref(), amount.as_ref(), to, *capture)?
             }
@@ -178,6 +182,24 @@ impl Specialiser<'_> {
             .then(|| each.filter(|it| !matches!(it, Operation::Gather { from: Set::Fixed(0), .. })).collect())
     }
 
+    /// One shift for each of some places. Each would read its source and its amount anew, so those must be fixed.
+    fn share_out(&self, from: Option<&Places>, amount: &Number, to: &Places, capture: bool) -> Option<Vec<Operation>> {
+        let (Amount::Constant(most), Set::Fixed(mask)) = (self.amount(amount)?, self.set(to)?) else { return None };
+        let source = match from.map(|places| self.set_or_spot(places)) {
+            None => None,
+            Some(Some(Set::One(spot @ Spot::Fixed(_)))) => Some(Set::One(spot)),
+            Some(_) => return None,
+        };
+        let shift = |place| Operation::Shift {
+            from: source.clone(),
+            order: Box::default(),
+            most: Amount::Constant(most),
+            to: Destination::Place(Spot::Fixed(place)),
+            capturer: capture.then_some(self.me),
+        };
+        Some(self.order(to)?.into_iter().filter(|&place| mask & bit(place) != 0).map(shift).collect())
+    }
+
     fn transfer(
         &self,
         from: Option<&Places>,
@@ -188,8 +210,7 @@ impl Specialiser<'_> {
         let (rules, mut order) = (self.rules, Box::default());
         let to = match to {
             Target::Hand => Destination::Hand,
-            Target::Places(places) if amount.is_none() || places.is_single() => Destination::Place(self.spot(places)?),
-            Target::Places(_) => return None,
+            Target::Places(places) => Destination::Place(self.spot(places)?),
             Target::StoreOf(who) => {
                 let seat = if from.is_some() { self.for_any_subject().seat(who)? } else { self.seat(who)? };
                 let is_by_owner = matches!(who, Who::Owner(places) if **places == Places::Subject);

@@ -16,7 +16,7 @@ use super::image::{BlockChange, Image, NO_STRIDE, UNCHANGED, take_uses};
 use super::layout::Layout;
 use super::trace::Read;
 use crate::engine::key::Key;
-use crate::engine::turn::Step;
+use crate::engine::turn::{Halt, Step};
 use crate::engine::{Cursor, Event, Horizon, Move, Place, Seat, Stage, State};
 
 /// Nothing more is traced for a graph once it has this many edges, of 8 bytes each, or this many changes.
@@ -91,6 +91,15 @@ impl Point {
     #[inline(always)]
     pub fn is_at_rest(&self) -> bool {
         matches!((self.step, self.stage), (Step::Position { .. }, _) | (Step::Begin(_), Stage::Move))
+    }
+
+    /// Whether the move has ended there, or waits for a choice.
+    pub fn is_past_sowing(&self) -> bool {
+        match self.step {
+            Step::Rules(event, _) | Step::Offer(event, _) => !event.in_move(),
+            Step::Halt(Halt::Reached) | Step::NextMove | Step::Position { .. } | Step::Finish(_) => true,
+            _ => false,
+        }
     }
 
     /// Whether the graph goes on from it.

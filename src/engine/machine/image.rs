@@ -126,6 +126,15 @@ impl Image {
             && !(layout.reads_captured && cursor.captured > HIGHEST_START.into())
     }
 
+    #[inline(always)]
+    pub(super) fn copy_blocks(&mut self, other: &Self, blocks: usize) {
+        // The usual sizes need no call.
+        self.0[..4].copy_from_slice(&other.0[..4]);
+        if blocks > 4 {
+            self.0[4..blocks].copy_from_slice(&other.0[4..blocks]);
+        }
+    }
+
     /// Makes the image of a position that a move has led to ready for the next move.
     #[inline(always)]
     pub(super) fn rest(&mut self, leeway: u8) {

@@ -60,7 +60,7 @@ use lease::SpareGraphs;
 use menu::{Menu, Purpose};
 pub(super) use new_rounds::NewRounds;
 pub use playouts::{BOARDS, Playout, Referee};
-use program::{Mask, Split, Spot, Test};
+use program::{Amount, Mask, Split, Spot, Test};
 pub(super) use quick_listing::{Listed, QuickListing};
 use sowing::Alerts;
 use specialiser::Specialiser;
@@ -157,6 +157,8 @@ struct Site {
     effects: Vec<OnceLock<Vec<Operation>>>,
     /// Whether a lap that sets off from here has a path.
     has_path: OnceLock<Test>,
+    /// The seeds to drop here at once. `None` if the interpreter must work that out.
+    handful: OnceLock<Option<Amount>>,
     /// The ways to begin a move.
     moves: OnceLock<Menu>,
     /// The same, to tell which guards refuse them.
@@ -180,8 +182,7 @@ impl Plan {
             registers.map(|register| register.cells.clone()).collect::<Vec<_>>()
         });
         let (has_masks, sources) = (rules.board.places() <= Mask::BITS as usize, rules.board.places() + 1);
-        let follows_tracks =
-            is_specialised && !often_leaves_tracks(rules) && rules.handful.is_none() && rules.kinds.is_empty();
+        let keeps_to_tracks = is_specialised && !often_leaves_tracks(rules) && rules.kinds.is_empty();
         let mut ways = Vec::new();
         for track in (0..rules.tracks.len() as u16).map(TrackId).filter(|_| is_specialised) {
             for mover in rules.board.all_seats() {
@@ -200,7 +201,7 @@ impl Plan {
             skipped: rules.skipped.iter().map(|&mark| rules.register(mark).cells.clone()).collect(),
             sows_with_care: rules.sows_with_care(),
             scores_own_store: is_specialised && rules.scores_own_store() && rules.partners.is_empty(),
-            follows_tracks,
+            follows_tracks: keeps_to_tracks && rules.handful.is_none(),
             has_race: rules.race.is_some(),
             path: rules
                 .builtin
@@ -209,7 +210,7 @@ impl Plan {
                 .map(|path| rules.register(path).cells.start),
             seats: rules.board.seats,
             at_rest: Cursor::at_rest(rules),
-            layout: Layout::new(rules).filter(|_| follows_tracks && has_masks),
+            layout: Layout::new(rules).filter(|_| keeps_to_tracks && has_masks),
             spare_graphs: SpareGraphs::default(),
             sources,
             move_kinds: (rules.openings + 1) * rules.board.seats * DIRECTIONS.len() * sources,
@@ -274,6 +275,7 @@ impl Way {
                 events: Default::default(),
                 effects: unset(rules.actions.len()),
                 has_path: OnceLock::new(),
+                handful: OnceLock::new(),
                 moves: OnceLock::new(),
                 refusals: OnceLock::new(),
                 choices: unset(rules.actions.len()),

@@ -220,6 +220,13 @@ pub(super) struct Stops {
     pub sowing: u64,
 }
 
+impl Stops {
+    /// Those that have come to the next position, which then wait no longer.
+    pub fn take_arrivals(&mut self) -> u64 {
+        std::mem::take(&mut self.at_rest).into_iter().sum()
+    }
+}
+
 impl Playouts<'_> {
     /// Plays on from a position whose moves have just been listed, until a move is under way in the graph.
     /// It is false once there are no more games, and `None` if cancelled. If `is_packed`, the image is up to date.

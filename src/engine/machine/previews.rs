@@ -1,6 +1,6 @@
 //! Plays ahead many moves of a survey's boards at once, for a guard whose answers the graph cannot keep.
 
-use super::graph::{Aim, Point};
+use super::graph::Aim;
 use super::listing::Positions;
 use super::playouts::{BOARDS, Board, Stops, sow};
 use super::program::{Look, Mask, bit, each, fold, places_in, unfold};
@@ -26,14 +26,17 @@ impl Survey<'_, '_> {
         let (Previews { boards, scratch }, asked) = (&mut *room, *masks);
         let mut waiting = each(among).flat_map(|at| places_in(unfold(asked[at], from)).map(move |place| (at, place)));
         let (mut moves, mut stops) = ([(0, Place::NONE); BOARDS], Stops::default());
+        // A move that can be played to the next position is not endless, so that look needs no strides of its own.
+        // Some conditions are waived while moves are listed for another, so nothing is then traced for real play.
+        let aim = if look.halt == Halt::Endless && !self.machine.listing { Aim::Play } else { Aim::Look(look.horizon) };
         loop {
             let (mut taken, mut playing) = (stops.sowing, stops.sowing);
             for (index, (at, place)) in each(!stops.sowing).zip(&mut waiting) {
                 let (Board { image, edge, state, .. }, chosen) =
                     (&mut boards[index], Move { place, ..look.candidate.0 });
-                image.clone_from(&self.boards[at].image);
+                image.copy_blocks(&self.boards[at].image, layout.blocks);
                 image.rest(leeway);
-                *edge = self.machine.move_root(layout, chosen, Aim::Look(look.horizon), mover, image);
+                *edge = self.machine.move_root(layout, chosen, aim, mover, image);
                 (moves[index], state.round) = ((at, place), self.boards[at].state.round);
                 (taken, playing) = (taken | 1 << index, playing | u64::from(edge.goes_on()) << index);
             }
@@ -41,15 +44,18 @@ impl Survey<'_, '_> {
                 break;
             }
             sow(boards, playing, &mut stops, layout, self.machine);
-            let (stopped, mut reached) = (taken ^ stops.sowing, 0);
-            for index in each(stopped) {
+            let (stopped, arrived) = (taken ^ stops.sowing, stops.take_arrivals());
+            let mut reached = arrived;
+            for index in each(stopped ^ arrived) {
                 let Board { image, edge, .. } = &mut boards[index];
                 if edge.is_untraced() {
                     *edge = self.machine.follow_edges(layout, layout.blocks, edge.made(), image, None);
                 }
                 let point = (!edge.goes_on()).then(|| &self.machine.graph.get(layout).points[edge.stopped_at()].0);
-                let has_reached =
-                    matches!(point, Some(Point { step: Step::Halt(Halt::Reached), stage: Stage::Move, .. }));
+                let has_reached = point.is_some_and(|point| match aim {
+                    Aim::Play => point.is_past_sowing(),
+                    _ => (point.step, point.stage) == (Step::Halt(Halt::Reached), Stage::Move),
+                });
                 reached |= u64::from(has_reached) << index;
             }
             let [passing, failing] = if look.halt == Halt::Reached && reached != 0 {

@@ -194,6 +194,7 @@ impl<'r> Interpreter<'r> {
                 && (!self.rules.skip_origin || trace.written.has(LAP_ORIGIN))
         };
         [Event::BeforeDrop, Event::Drop].iter().all(|&event| self.rules.on(event).is_empty())
+            && self.rules.handful.is_none()
             && self.trace.as_deref().is_some_and(knows_holes)
     }
 
