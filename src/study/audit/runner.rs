@@ -1,9 +1,7 @@
 //! Plays many games from one position, and counts the work, so that limits do not depend on a clock.
 
 use crate::Game;
-use crate::engine::{
-    Granularity, Happening, History, Interpreter, Move, Observer, Rules, Silent, Stage, State, Verdict,
-};
+use crate::engine::{History, Interpreter, Move, Observer, Rules, Silent, Stage, State, Verdict};
 use crate::random::Random;
 use crate::study::Progress;
 
@@ -39,6 +37,10 @@ const GRACE: u64 = 10_000_000;
 /// laps, and each would cost seconds at the usual limit.
 const MOVE_WORK: i64 = 2_000_000;
 
+const WORK_PER_LAP: u64 = 8;
+/// The interpreter's own units of work that make one, in a move that is dearer than its laps would suggest.
+const EFFORT_PER_WORK: u64 = 8;
+
 pub struct Runner<'g> {
     pub start: &'g Game,
     pub interpreter: Interpreter<'g>,
@@ -49,35 +51,11 @@ pub struct Runner<'g> {
     pub work: u64,
     /// The latest move was found to repeat.
     pub endless: bool,
-    work_per_legal_move: u64,
-}
-
-struct Meter<'o, O> {
-    work: u64,
-    endless: bool,
-    inner: &'o mut O,
-}
-
-impl<O: Observer> Observer for Meter<'_, O> {
-    const GRANULARITY: Granularity =
-        if matches!(O::GRANULARITY, Granularity::Nothing) { Granularity::Rules } else { O::GRANULARITY };
-
-    #[inline]
-    fn see(&mut self, happening: Happening, state: &State) {
-        match happening {
-            Happening::Lap { seeds, .. } => self.work += 4 + seeds as u64 / 2,
-            Happening::Rule(_) => self.work += 2,
-            Happening::Endless { .. } => self.endless = true,
-            _ => {}
-        }
-        self.inner.see(happening, state);
-    }
 }
 
 impl<'g> Runner<'g> {
     pub fn new(start: &'g Game) -> Self {
         let rules = start.rules();
-        let guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
         let mut runner = Self {
             start,
             interpreter: Interpreter::new(rules),
@@ -86,8 +64,6 @@ impl<'g> Runner<'g> {
             line: Vec::new(),
             work: 0,
             endless: false,
-            // Looking ahead is not observed, so it is charged by the move.
-            work_per_legal_move: 1 + 4 * guards.filter(|guard| guard.looks_ahead || guard.lists_moves).count() as u64,
         };
         runner.interpreter.work_limit = MOVE_WORK;
         runner.restart();
@@ -120,12 +96,15 @@ impl<'g> Runner<'g> {
     }
 
     pub fn play_observed(&mut self, chosen: Move, observer: &mut impl Observer) {
-        let mut meter = Meter { work: 8 + self.rules().start.len() as u64 / 8, endless: false, inner: observer };
-        self.interpreter.play_unchecked(&mut self.state, chosen, &mut self.history, &mut meter);
+        let machine = &mut self.interpreter;
+        (machine.tally.laps, machine.tally.endless) = (0, 0);
+        machine.play_unchecked(&mut self.state, chosen, &mut self.history, observer);
         self.line.push(chosen);
-        self.endless = meter.endless;
+        self.endless = machine.tally.endless > 0;
+        self.work += 10 + machine.rules.start.len() as u64 / 8;
+        self.work += (WORK_PER_LAP * machine.tally.laps).max(machine.work_done().max(0) as u64 / EFFORT_PER_WORK);
         self.work += 8 * self.interpreter.take_proof_steps();
-        self.work += meter.work + self.legal().len() as u64 * self.work_per_legal_move;
+        self.work += self.legal().len() as u64;
         if self.verdict() == Some(Verdict::Undecided) {
             self.work += self.interpreter.work_limit as u64 / 2;
         }

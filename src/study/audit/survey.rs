@@ -72,6 +72,7 @@ pub fn survey(start: &Game, budget: &Budget) -> Survey {
     let guards: Vec<OriginId> = rules.guards().map(|guard| guard.origin).collect();
     Interpreter::new(rules).start(&mut Default::default(), &mut observer);
     let (mut has_choices, mut refusing) = (false, Vec::new());
+    runner.interpreter.take_firings();
     while sample.games < budget.games && budget.allows(runner.work) && (has_choices || sample.games == 0) {
         let mut random = Random::new(budget.seed, sample.games);
         runner.restart();
@@ -81,7 +82,11 @@ pub fn survey(start: &Game, budget: &Budget) -> Survey {
                 refusing.iter().for_each(|origin| observer.fired[origin.index()] = true);
             }
             has_choices |= runner.legal().len() > 1;
-            runner.play_observed(random.pick(runner.legal()), &mut observer);
+            // Only a clash needs watching for, and play is much quicker unwatched.
+            match random.pick(runner.legal()) {
+                chosen if observer.captures.len() < 2 => runner.play(chosen),
+                chosen => runner.play_observed(chosen, &mut observer),
+            }
             uses_stores = uses_stores || runner.state.stores(rules).iter().any(|&seeds| seeds > 0);
             if runner.endless {
                 keep_shorter(&mut endless, &runner.line);
@@ -115,6 +120,7 @@ pub fn survey(start: &Game, budget: &Budget) -> Survey {
             keep_shorter(&mut undecided, &runner.line);
         }
     }
+    observer.fired.iter_mut().zip(runner.interpreter.take_firings()).for_each(|(fired, times)| *fired |= times > 0);
     sample.forced = !has_choices && sample.games == 1;
     sample.lengths = lengths.into_iter().collect();
     Survey { sample, fired: observer.fired, endless, undecided, clashes, uses_stores }
