@@ -20,6 +20,13 @@ pub use pair::{Agreement, Pair};
 use sampling::Sampler;
 pub use view::Aspect;
 
+/// The interpreter's units of work that one move may take, for each move or position that a search may try.
+const PATIENCE: u64 = 20;
+/// The same in sampled games. They prove nothing, and a relay that outlasts this seldom ends within the other.
+const SAMPLING_PATIENCE: u64 = 2;
+/// The units that one move may take in the smallest search.
+const LEAST_PATIENCE: u64 = 2_000_000;
+
 /// How far to look. The same limits give the same answer on any machine.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Limits {
@@ -94,7 +101,12 @@ pub fn search_quietly(first: &Game, second: &Game, limits: &Limits, progress: &P
 }
 
 fn compare(first: &Game, second: &Game, limits: &Limits, meter: &Meter) -> Comparison {
-    let new_pair = || Pair::for_search(first, second, limits.moves.max(limits.positions));
+    let patience = |per_move: u64| limits.moves.max(limits.positions).saturating_mul(per_move).max(LEAST_PATIENCE);
+    let new_pair = || {
+        let mut pair = Pair::new(first, second);
+        pair.limit_effort(patience(PATIENCE));
+        pair
+    };
     let mut pair = new_pair();
     let mut comparison = Comparison {
         finding: Finding::NoneFound,
@@ -127,6 +139,7 @@ fn compare(first: &Game, second: &Game, limits: &Limits, meter: &Meter) -> Compa
                 return Comparison { finding: Finding::SameRules, ..comparison };
             }
             exhausted.witness.or_else(|| {
+                pair.limit_effort(patience(SAMPLING_PATIENCE));
                 let mut sampler = Sampler::new(&mut pair, limits, meter);
                 let witness = sampler.find().map(|witness| sampler.shrink(witness, exhausted.depth + 1));
                 comparison.games = sampler.games;
@@ -136,6 +149,7 @@ fn compare(first: &Game, second: &Game, limits: &Limits, meter: &Meter) -> Compa
     };
     comparison.interrupted = meter.stopped();
     if let Some(moves) = witness {
+        pair.limit_effort(patience(PATIENCE));
         pair.follow(&moves);
         comparison.aspects = pair.first.view().against(&pair.second.view());
         comparison.finding = if moves.len() <= comparison.depth + 1 { Finding::Shortest } else { Finding::Sampled };

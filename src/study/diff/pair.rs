@@ -7,8 +7,6 @@ use crate::engine::{Move, Stage};
 
 /// The interpreter's units of work that a search allows for a move, on average.
 const EFFORT_PER_MOVE: u64 = 300;
-/// The units that one move may take, for each move that a search may play; and at the least.
-const PATIENCE: (u64, u64) = (20, 2_000_000);
 
 /// How the two games stand after a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,12 +33,10 @@ impl<'r> Pair<'r> {
         Self { first: Walker::new(first), second: Walker::new(second), is_laid_out_alike }
     }
 
-    /// As [`Pair::new`], giving up any move that would use much of a search of so many.
-    pub fn for_search(first: &'r Game, second: &'r Game, moves: u64) -> Self {
-        let (mut pair, effort) = (Self::new(first, second), moves.saturating_mul(PATIENCE.0).max(PATIENCE.1));
-        pair.first.limit_effort(effort);
-        pair.second.limit_effort(effort);
-        pair
+    /// Gives up any move that takes more of the interpreter's units of work than this.
+    pub(super) fn limit_effort(&mut self, effort: u64) {
+        self.first.limit_effort(effort);
+        self.second.limit_effort(effort);
     }
 
     /// Plays the first game's move at this index in both. They must be alike.
