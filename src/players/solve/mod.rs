@@ -143,25 +143,30 @@ struct Clock<'a> {
 }
 
 impl Clock<'_> {
-    /// Sees the position that a move has led to. `before` gives the one that it was played in.
+    /// Says whether the search may go on after the move that `machine` has just played. `before` gives the position
+    /// that it was played in, and `positions` how many have been examined.
     #[inline]
-    fn note_move(&self, chosen: Move, after: &State, before: impl FnOnce() -> State) {
+    fn after_move(
+        &self,
+        machine: &Interpreter,
+        (chosen, after): (Move, &State),
+        before: impl FnOnce() -> State,
+        positions: impl FnOnce() -> u64,
+    ) -> Result<(), Obstacle> {
         if after.outcome().is_some_and(|outcome| outcome.verdict == Verdict::Undecided) {
             self.undecided.get_or_init(|| (before(), chosen));
+            return Err(Obstacle::Undecided);
         }
+        if machine.work_done() > LONG_MOVE { self.glance_at(positions()) } else { Ok(()) }
     }
 
     #[inline]
     fn tick(&mut self) -> Result<(), Obstacle> {
         self.positions += 1;
-        if self.positions.is_multiple_of(512) { self.glance() } else { Ok(()) }
+        if self.positions.is_multiple_of(512) { self.glance_at(self.positions) } else { Ok(()) }
     }
 
     #[cold]
-    fn glance(&self) -> Result<(), Obstacle> {
-        self.glance_at(self.positions)
-    }
-
     fn glance_at(&self, positions: u64) -> Result<(), Obstacle> {
         if (self.should_stop)(positions) {
             return Err(Obstacle::Interrupted);

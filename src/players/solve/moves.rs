@@ -52,14 +52,14 @@ fn each_move(game: &Game, aim: Aim, allowance: Allowance, should_stop: ShouldSto
     let began = Instant::now();
     let value = |(index, legal): (usize, crate::Move)| {
         let name = legal.name().to_owned();
-        let time = allowance.time.saturating_sub(began.elapsed()) / (game.legal.len() - index) as u32;
-        if time.is_zero() {
+        let share = || allowance.time.saturating_sub(began.elapsed()) / (game.legal.len() - index) as u32;
+        if share().is_zero() {
             let (turn, obstacle) = (vec![name.clone()], Some(Obstacle::Time));
             return Ok(MoveValue { name, turn, obstacle, ..MoveValue::default() });
         }
         let mut after = game.clone();
         after.play_nth(index, &mut Silent);
-        let solution = solve(&after, aim, Allowance { time, ..allowance }, should_stop)?;
+        let solution = solve(&after, aim, Allowance { time: share(), ..allowance }, should_stop)?;
         let Solution { exact, kind, winner, margin, turn, obstacle, positions, proved, .. } = solution;
         let winner = winner.or(proved.and_then(|proved| proved.winner));
         let rest = if after.player() == game.player() { turn } else { Vec::new() };

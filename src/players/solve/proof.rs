@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::endgames::Endgames;
 use super::table::{Bounds, Table};
-use super::{Clock, INFINITY, LONG_MOVE, Obstacle, final_value};
+use super::{Clock, INFINITY, Obstacle, final_value};
 use crate::analysis;
 use crate::engine::{EffectTrait, Glimpse, History, Interpreter, Lens, Move, Place, Rules, Seat, State};
 use crate::players::measure::score_lead;
@@ -244,16 +244,23 @@ impl<'s, 'r> Search<'s, 'r> {
 
     /// Lets `read` have the whole position after a move.
     #[inline(never)]
-    fn with_played<T>(&mut self, before: Position, chosen: Move, read: impl FnOnce(&mut Self, &State) -> T) -> T {
+    fn with_played<T, E: From<Obstacle>>(
+        &mut self,
+        before: Position,
+        chosen: Move,
+        read: impl FnOnce(&mut Self, &State) -> Result<T, E>,
+    ) -> Result<T, E> {
         let (mut after, length) = (self.spare.pop().unwrap_or_else(|| self.root.clone()), self.history.len());
         before.copy_to(&mut after, &self.machine);
         self.machine.play(&mut after, chosen, &mut self.history);
-        self.shared.clock.note_move(chosen, &after, || {
+        let whole = || {
             let mut whole = after.clone();
             before.copy_to(&mut whole, &self.machine);
             whole
-        });
-        let answer = read(self, &after);
+        };
+        let Shared { clock, positions, .. } = self.shared;
+        let may_go_on = clock.after_move(&self.machine, (chosen, &after), whole, || positions.load(Relaxed));
+        let answer = may_go_on.map_err(E::from).and_then(|()| read(self, &after));
         self.history.truncate(length);
         self.spare.push(after);
         answer
@@ -261,7 +268,12 @@ impl<'s, 'r> Search<'s, 'r> {
 
     /// Lets `search` have the position of the child at an index among all the children.
     #[inline(always)]
-    fn with_child<T>(&mut self, parent: Position, at: usize, search: impl FnOnce(&mut Self, Position, Node) -> T) -> T {
+    fn with_child<T, E: From<Obstacle>>(
+        &mut self,
+        parent: Position,
+        at: usize,
+        search: impl FnOnce(&mut Self, Position, Node) -> Result<T, E>,
+    ) -> Result<T, E> {
         let Child { node, glimpse, chosen, .. } = self.children[at];
         match &glimpse {
             Some(glimpse) => search(self, Position::Glimpsed(glimpse), node),
@@ -411,12 +423,8 @@ impl<'s, 'r> Search<'s, 'r> {
             let (child, replies, lead) = match &glimpse {
                 Some(after) => (self.describe_glimpsed(after), after.moves.into(), 0),
                 None => self.with_played(position, chosen, |this, after| {
-                    let is_long = this.machine.work_done() > LONG_MOVE;
                     let (child, replies) =
                         (this.describe(after, step(node.key, index as u32))?, this.machine.legal().len());
-                    if is_long {
-                        this.shared.clock.glance_at(this.shared.positions.load(Relaxed))?;
-                    }
                     let lead = this.race.is_none().then(|| score_lead(&mut this.machine, after, Seat::SOUTH));
                     Ok::<_, Obstacle>((child, replies.min(WIN as usize) as i32, lead.unwrap_or(0).clamp(-WIN, WIN)))
                 })?,

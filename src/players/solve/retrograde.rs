@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Clock, Findings, INFINITY, LONG_MOVE, Obstacle, final_value};
+use super::{Clock, Findings, INFINITY, Obstacle, final_value};
 use crate::engine::{History, Interpreter, Seat, State};
 use crate::graph::{Graph, Search};
 use crate::players::Moves;
@@ -116,10 +116,7 @@ impl Positions {
                 after.clone_from(&position);
                 history.truncate(0);
                 machine.play(&mut after, chosen, &mut history);
-                clock.note_move(chosen, &after, || position.clone());
-                if machine.work_done() > LONG_MOVE {
-                    clock.glance()?;
-                }
+                clock.after_move(&machine, (chosen, &after), || position.clone(), || clock.positions)?;
                 search.add(key(&mut after), || after.clone(), |child| child);
             }
             sides.push(if position.player() == Seat::SOUTH { 1 } else { -1 });
