@@ -298,3 +298,18 @@ fn a_move_of_more_laps_than_the_limit_is_undecided() {
     assert_eq!((&run("1")["undecided"], &run("1")["max_laps"]), (&30.into(), &1.into()));
     assert_eq!(run("10000")["undecided"], 0);
 }
+
+/// Only A3 ends in an empty hole. A1 and A2 are refused, and a look ahead at either comes to a second lap.
+#[test]
+fn refusals_are_counted_only_where_each_look_ahead_keeps_to_the_limit_on_laps() {
+    let rules = "board 2 x 3\nstart { row A [1 1 1]; row B [1 1 0] }\nsow { direction anticlockwise; laps relay }\n\
+        move { if possible next is empty }\nendless move forbidden\nstuck loses\n";
+    let folder = folder(&[("my.sow", rules)]);
+    let refusals = |laps: u32| {
+        let line = format!("simulate my.sow --games 5 --max-moves 1 --max-laps {laps} --json");
+        let report = sower_in(folder.path(), &words(&line), "").json();
+        let is_preference = |rule: &&Value| rule["rule"] == "move condition";
+        report["rules"].as_array().unwrap().iter().find(is_preference).unwrap()["times"].clone()
+    };
+    assert_eq!([refusals(10_000), refusals(1)], [5, 0]);
+}

@@ -182,6 +182,7 @@ impl<'r> Interpreter<'r> {
     }
 
     /// Fills `refusing` with the guards that refuse any move in a position, in order of origin.
+    /// It gives none if a look ahead comes to a limit, since every guard after that would seem to fail.
     pub fn find_refusing(&mut self, state: &State, refusing: &mut Vec<OriginId>) {
         self.refuel();
         refusing.clear();
@@ -194,6 +195,9 @@ impl<'r> Interpreter<'r> {
                     refusing.push(origin);
                 }
             });
+        }
+        if self.fuel < 0 {
+            refusing.clear();
         }
         refusing.sort_unstable();
         refusing.dedup();

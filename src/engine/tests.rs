@@ -289,8 +289,11 @@ pub fn the_machine_agrees_on_where_an_endless_move_stops() {
     compare_playouts(patch, patched("kalah", patch).rules().unwrap(), 70, 30, 10_000);
 }
 
-const RELAY_GUARDS: [&str; 5] = [
+const RELAY_GUARDS: [&str; 8] = [
     "endless move forbidden",
+    "endless move forbidden\nadd rule rest { on continuation; if count is 3; option stop { then end move }; option go { } }",
+    "endless move forbidden\nadd rule on { on continuation; if count is 1; option go { unless first lap captures; then sow here } }",
+    "endless move forbidden\nadd rule tax { on turn end; if opponent has a move where count is 1; then take 1 from own 1 }",
     "endless move forbidden\nmove { if possible count is <odd>; direction either }",
     "endless move forbidden\nmove { if possible count is <2..> }\nadd restrict near { if possible landing is own holes }",
     "endless move stops\nadd restrict feed { if possible after this move some opponent occupied holes }",
