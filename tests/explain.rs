@@ -187,3 +187,23 @@ fn only_what_is_tested_after_a_move_is_told_so() {
     let book = explain_text(&format!("{PLAIN}move {{ if (after this move own 1 is occupied) and own 5 is occupied }}"));
     assert_eq!(find(&book, "After the move")["parts"][0]["points"][1]["text"], "The mover's hole 5 is occupied.");
 }
+
+#[test]
+fn a_handful_is_told_by_what_the_hole_held_before() {
+    let book = explain_text(
+        "board 2 x 4\nstart 5 each\nsow { direction anticlockwise; laps relay; drop 2 }\n\
+         capture { into empty hole; take opposite }",
+    );
+    find(&book, "was occupied before the drop");
+    find(&book, "was empty before the drop");
+}
+
+#[test]
+fn a_forbidden_endless_move_has_a_result_only_where_a_choice_could_lead_to_one() {
+    let rules = "board 2 x 4\nstart 5 each\nsow { direction anticlockwise; laps relay }\nendless move forbidden\n";
+    let choice = "rule rest { on continuation; option stop { then end move }; option go { } }";
+    let results = |rules: &str| {
+        sentences(&explain_text(rules)).filter(|it| it["text"].as_str().unwrap().contains("no result")).count()
+    };
+    assert_eq!([results(rules), results(&format!("{rules}{choice}"))], [0, 1]);
+}

@@ -191,6 +191,10 @@ impl Rules {
         self.leaves_tracks() || self.handful.is_some() || !self.kinds.is_empty() || self.race.is_some()
     }
 
+    pub fn forbids_endless_moves(&self) -> bool {
+        self.restrictions.iter().any(|guard| self.origin(guard.origin).kind == OriginKind::EndlessMove)
+    }
+
     /// Whether the rules use a mechanism that the proofs do not know.
     pub fn is_beyond_proofs(&self) -> bool {
         self.sows_with_care() || !self.partners.is_empty() || self.reads_captures_left || self.unranked_swap.is_some()

@@ -188,6 +188,12 @@ impl Voice<'_> {
             Condition::Not(inner) => self.clause(inner, !holds),
             Condition::Counts(number, set) => self.count(number, set, holds),
             Condition::Equal(Number::Register(slot), _) if self.is_lock(slot) => format!("it {is} the direction fixed"),
+            Condition::Equal(_, Number::Register(slot)) if self.is_handful(slot) => {
+                format!("{} was {} before the drop", self.subject.text, choose(holds, "empty", "occupied"))
+            }
+            Condition::Less(Number::Register(slot), _) if self.is_handful(slot) => {
+                format!("{} was {} before the drop", self.subject.text, choose(holds, "occupied", "empty"))
+            }
             Condition::Equal(left, right) => format!("{} {is} equal to {}", self.number(left), self.number(right)),
             Condition::Less(left, right) => {
                 format!("{} is {} {}", self.number(left), choose(holds, "less than", "at least"), self.number(right))

@@ -327,6 +327,14 @@ impl<'r> Book<'r> {
                     OriginKind::EndlessMove if origin.span.is_none() => {
                         self.by_convention(topic, Question::EndlessMove, text)
                     }
+                    // A move is played ahead only as far as a choice, and as if there were no race.
+                    OriginKind::EndlessMove if rules.forbids_endless_moves() => {
+                        let mut in_move = Event::ALL.into_iter().filter(|it| it.in_move()).flat_map(|it| rules.on(it));
+                        if rules.race.is_some() || in_move.any(|rule| rule.choice.is_some()) {
+                            let text = "If a move that was allowed goes on for ever all the same, the game stops with no result.";
+                            self.add(topic, origin.span, text.into());
+                        }
+                    }
                     OriginKind::Starter if origin.span.is_none() => {
                         self.by_convention(topic, Question::RoundStarter, text)
                     }

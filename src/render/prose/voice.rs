@@ -141,6 +141,11 @@ impl<'r> Voice<'r> {
         matches!(self.rules.register(register(slot)).builtin, Some(Builtin::DirectionLock(_)))
     }
 
+    /// Whether this is the register that keeps how many seeds the latest drop had.
+    pub fn is_handful(&self, slot: &Slot) -> bool {
+        self.rules.builtin.handful == Some(register(slot))
+    }
+
     pub fn slot(&self, slot: &Slot) -> String {
         match slot {
             Slot::Game(id) => self.name(*id),

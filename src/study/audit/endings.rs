@@ -123,7 +123,12 @@ impl Grader<'_> {
             }
             (None, tried) => {
                 let games = counted(self.survey.sample.games, "random game");
-                let message = format!("No endless move was found in {games} and {tried} constructed positions.");
+                let but = if self.start.rules().forbids_endless_moves() {
+                    ", apart from any that the rules forbid"
+                } else {
+                    ""
+                };
+                let message = format!("No endless move was found in {games} and {tried} constructed positions{but}.");
                 ending(Grade::NoneFound, message, None)
             }
         };
