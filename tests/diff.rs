@@ -193,3 +193,15 @@ fn writing_out_a_convention_is_proved_to_change_nothing() {
         crate::common::sower_in(folder.path(), &["diff", "mweso", "my.sow", "--json", "--positions", "500"], "").json();
     assert_eq!((&answer["differ"], &answer["finding"]), (&json!(false), &json!("same-rules")));
 }
+
+/// The only move relays for ever, and it counts its laps, so no position of it repeats.
+#[test]
+fn a_move_that_is_too_long_to_compare_is_reported() {
+    let rules = "board 2 x 2\nstart { row A [1 0]; row B [1 0] }\nsow { direction anticlockwise }\nstuck loses\n\
+        counter laps-sown\nrule on { on continuation; then increase laps-sown; then sow here }\n";
+    let other = format!("{rules}rule idle {{ on last seed; if count is 40; then end move }}\n");
+    let (report, text) = (compare(rules, &other), diff(rules, &other, &SMALL).stdout);
+    assert!(report["finding"] == "none-found" && report["given_up"].as_u64() > Some(0), "{report}");
+    assert!(text.contains("a move that was too long to compare"), "{text}");
+    assert!(!diff(TINY, &format!("{TINY}flag idle\n"), &SMALL).stdout.contains("too long"));
+}

@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Limits::THOROUGH.positions)]
     #[arg(value_parser = clap::value_parser!(u64).range(..=100_000_000))]
     positions: u64,
-    /// Moves to try in sampled games
+    /// Moves to try in sampled games. It also sets how far one long relay is followed
     #[arg(long, value_name = "N", default_value_t = Limits::THOROUGH.moves)]
     moves: u64,
     /// The longest play to try

@@ -47,6 +47,12 @@ pub fn report(report: &DiffReport) -> String {
             limits.seed
         ),
     }];
+    if comparison.finding == Finding::NoneFound && comparison.given_up > 0 {
+        let times = counted(comparison.given_up, "time");
+        parts[0] += &format!(
+            "\nThe search gave up {times} on a move that was too long to compare. Raise --moves to follow it further."
+        );
+    }
     parts.extend(before(report.before.as_ref(), &comparison.moves));
     for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
         if let (Some(after), Some(other)) = (&side.after, &other.after) {

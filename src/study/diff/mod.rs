@@ -22,7 +22,7 @@ pub use view::Aspect;
 
 /// The interpreter's units of work that one move may take, for each move or position that a search may try.
 const PATIENCE: u64 = 20;
-/// The same in sampled games. They prove nothing, and a relay that outlasts this seldom ends within the other.
+/// The same in sampled games. They prove nothing, and a relay that outlasts this seldom ends within `PATIENCE`.
 const SAMPLING_PATIENCE: u64 = 2;
 /// The units that one move may take in the smallest search.
 const LEAST_PATIENCE: u64 = 2_000_000;
@@ -58,6 +58,8 @@ pub struct Comparison {
     pub positions: u64,
     /// Games sampled.
     pub games: u64,
+    /// How often a move was too long to finish, and so was not compared.
+    pub given_up: u64,
     /// The search was cancelled before it reached its limits.
     pub interrupted: bool,
 }
@@ -115,6 +117,7 @@ fn compare(first: &Game, second: &Game, limits: &Limits, meter: &Meter) -> Compa
         depth: 0,
         positions: 1,
         games: 0,
+        given_up: 0,
         interrupted: false,
     };
     let fresh = first.played.is_empty() && second.played.is_empty() && first.state == second.state;
@@ -147,7 +150,7 @@ fn compare(first: &Game, second: &Game, limits: &Limits, meter: &Meter) -> Compa
             })
         }
     };
-    comparison.interrupted = meter.stopped();
+    (comparison.given_up, comparison.interrupted) = (pair.given_up, meter.stopped());
     if let Some(moves) = witness {
         pair.limit_effort(patience(PATIENCE));
         pair.follow(&moves);

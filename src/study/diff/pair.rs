@@ -20,6 +20,8 @@ pub enum Agreement {
 pub struct Pair<'r> {
     pub first: Walker<'r>,
     pub second: Walker<'r>,
+    /// How often a move was given up at the work limit.
+    pub(super) given_up: u64,
     /// Cells and moves mean the same in both, so that equal ones need not be put into words to be compared.
     is_laid_out_alike: bool,
 }
@@ -30,7 +32,7 @@ impl<'r> Pair<'r> {
         let is_laid_out_alike = (&one.board, &one.registers, &one.owners)
             == (&other.board, &other.registers, &other.owners)
             && one.actions.iter().map(|action| &action.name).eq(other.actions.iter().map(|action| &action.name));
-        Self { first: Walker::new(first), second: Walker::new(second), is_laid_out_alike }
+        Self { first: Walker::new(first), second: Walker::new(second), given_up: 0, is_laid_out_alike }
     }
 
     /// Gives up any move that takes more of the interpreter's units of work than this.
@@ -58,7 +60,9 @@ impl<'r> Pair<'r> {
         };
         self.first.step(index, is_watched);
         self.second.play_unwatched(twin);
-        self.standing()
+        let standing = self.standing();
+        self.given_up += u64::from(standing == Agreement::Unknown);
+        standing
     }
 
     /// From the start, plays those of the moves that are legal when their turn comes, while the games are alike.
