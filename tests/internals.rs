@@ -22,6 +22,7 @@ tests! {
     the_machine_agrees_on_many_games_at_once_with_any_menu,
     the_machine_agrees_on_when_no_more_captures_can_be_made,
     the_machine_agrees_on_guards_that_play_a_relay_to_its_end,
+    the_machine_agrees_on_handfuls,
     the_machine_agrees_on_where_an_endless_move_stops,
     the_work_of_a_move_does_not_depend_on_what_the_graph_had_before,
     seeds_of_each_kind_are_conserved_and_each_position_can_be_saved,

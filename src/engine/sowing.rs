@@ -151,9 +151,8 @@ impl<'r> Interpreter<'r> {
     #[inline(never)]
     fn drop_handful(&mut self, state: &mut State, run: &mut TurnRun, observer: &mut impl Observer) {
         let rules = self.rules;
-        let wanted = rules.handful.as_ref().map_or(1, |seeds| {
-            self.specialised_handful(seeds, state).unwrap_or_else(|| self.number(seeds, state, Scope::of(state)))
-        });
+        self.read_handful(state);
+        let wanted = rules.handful.as_ref().map_or(1, |seeds| self.number(seeds, state, Scope::of(state)));
         let seeds = wanted.clamp(1, state.cursor.hand);
         self.fuel -= i64::from(seeds - 1) + rules.kinds.len() as i64 * i64::from(seeds);
         if let Some(register) = rules.builtin.handful {

@@ -8,6 +8,8 @@ pub struct Tally {
     /// By origin, how often each move, option and rule has acted outside the graph. See `Interpreter::take_firings`.
     pub(super) firings: Vec<u64>,
     pub laps: u64,
+    /// The points at which play could have looped: each lap, each choice, and each seed on which a rule has acted.
+    pub checkpoints: u64,
     /// The seeds that were captured.
     pub captures: u64,
     /// How many moves were found to repeat for ever.
@@ -18,11 +20,12 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn new(origins: usize) -> Self {
-        Self { firings: vec![0; origins], laps: 0, captures: 0, endless: 0, weight: 1 }
+        Self { firings: vec![0; origins], laps: 0, checkpoints: 0, captures: 0, endless: 0, weight: 1 }
     }
 
     pub(super) fn add(&mut self, more: &Self) {
         self.firings.iter_mut().zip(&more.firings).for_each(|(sum, more)| *sum += more);
+        self.checkpoints += more.checkpoints;
         (self.laps, self.captures, self.endless) =
             (self.laps + more.laps, self.captures + more.captures, self.endless + more.endless);
     }

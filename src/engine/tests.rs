@@ -271,6 +271,22 @@ pub fn the_machine_agrees_on_guards_that_play_a_relay_to_its_end() {
     }
 }
 
+/// The graph takes a handful that is fixed or in a counter, and must leave any other alone.
+pub fn the_machine_agrees_on_handfuls() {
+    let counted = "\nadd rule more { on turn end; if k is <1..3>; then increase k }";
+    let patches = [
+        "sow { drop 2; laps relay }".to_owned(),
+        format!("counter k starts 1\nsow {{ drop k; laps relay }}{counted}"),
+        format!("counter k per player starts 1\nsow {{ drop k; laps relay }}{counted}"),
+        "sow { drop 1 + seeds in opposite; laps relay }".to_owned(),
+    ];
+    for patch in patches {
+        let ruleset = patched("kalah", &patch);
+        compare(&patch, ruleset.rules().unwrap(), 300);
+        compare_playouts(&patch, ruleset.rules().unwrap(), 70, 60, 10_000);
+    }
+}
+
 /// A walk tells a cycle's positions apart by their first few places, which on four rows North's relays leave alone.
 pub fn the_machine_agrees_on_where_an_endless_move_stops() {
     let boards =

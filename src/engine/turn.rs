@@ -532,6 +532,7 @@ impl<'r> Interpreter<'r> {
             trace.pass_checkpoint(stamp(self.rules, state));
             return None;
         }
+        self.tally.checkpoints += self.tally.weight;
         let period = run.watch.check(self.rules, site, state)?;
         state.empty_hand(self.rules);
         self.tally.endless += self.tally.weight;

@@ -182,7 +182,8 @@ impl Specialiser<'_> {
             .then(|| each.filter(|it| !matches!(it, Operation::Gather { from: Set::Fixed(0), .. })).collect())
     }
 
-    /// One shift for each of some places. Each would read its source and its amount anew, so those must be fixed.
+    /// One shift for each of some places. The interpreter reads the source and the amount once for them all, so here
+    /// those must be known in advance.
     fn share_out(&self, from: Option<&Places>, amount: &Number, to: &Places, capture: bool) -> Option<Vec<Operation>> {
         let (Amount::Constant(most), Set::Fixed(mask)) = (self.amount(amount)?, self.set(to)?) else { return None };
         let source = match from.map(|places| self.set_or_spot(places)) {

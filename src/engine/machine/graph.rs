@@ -93,7 +93,7 @@ impl Point {
         matches!((self.step, self.stage), (Step::Position { .. }, _) | (Step::Begin(_), Stage::Move))
     }
 
-    /// Whether the move has ended there, or waits for a choice.
+    /// Whether the move has ended there, or has halted for a player to choose.
     pub fn is_past_sowing(&self) -> bool {
         match self.step {
             Step::Rules(event, _) | Step::Offer(event, _) => !event.in_move(),

@@ -60,7 +60,7 @@ use lease::SpareGraphs;
 use menu::{Menu, Purpose};
 pub(super) use new_rounds::NewRounds;
 pub use playouts::{BOARDS, Playout, Referee};
-use program::{Amount, Mask, Split, Spot, Test};
+use program::{Mask, Split, Spot, Test};
 pub(super) use quick_listing::{Listed, QuickListing};
 use sowing::Alerts;
 use specialiser::Specialiser;
@@ -68,8 +68,8 @@ pub(super) use trace::Trace;
 
 use super::turn::Due;
 use super::{
-    Condition, Cursor, Direction, Event, Expression, Interpreter, Lifetime, Move, Path, Place, Rule, Rules, Seat,
-    State, TrackId,
+    Condition, Cursor, Direction, Event, Expression, Interpreter, Lifetime, Move, Number, Path, Place, Rule, Rules,
+    Seat, Slot, State, TrackId, Who,
 };
 
 /// Rules are left to the interpreter if their phrases, times their sites, come to more than this.
@@ -157,8 +157,6 @@ struct Site {
     effects: Vec<OnceLock<Vec<Operation>>>,
     /// Whether a lap that sets off from here has a path.
     has_path: OnceLock<Test>,
-    /// The seeds to drop here at once. `None` if the interpreter must work that out.
-    handful: OnceLock<Option<Amount>>,
     /// The ways to begin a move.
     moves: OnceLock<Menu>,
     /// The same, to tell which guards refuse them.
@@ -210,7 +208,7 @@ impl Plan {
                 .map(|path| rules.register(path).cells.start),
             seats: rules.board.seats,
             at_rest: Cursor::at_rest(rules),
-            layout: Layout::new(rules).filter(|_| keeps_to_tracks && has_masks),
+            layout: Layout::new(rules).filter(|_| keeps_to_tracks && has_masks && has_plain_handful(rules)),
             spare_graphs: SpareGraphs::default(),
             sources,
             move_kinds: (rules.openings + 1) * rules.board.seats * DIRECTIONS.len() * sources,
@@ -244,6 +242,22 @@ fn often_leaves_tracks(rules: &Rules) -> bool {
     rules.builtin.heading.is_some() || rules.paths.iter().any(is_sure)
 }
 
+/// Whether each hole gets a fixed number of seeds, or as many as a counter says. Any other number would need so many
+/// reads that the graph would be slower than the interpreter.
+fn has_plain_handful(rules: &Rules) -> bool {
+    matches!(rules.handful, None | Some(Number::Literal(_))) || handful_cell(rules, Seat::SOUTH).is_some()
+}
+
+/// The cell of the counter that says how many seeds a mover drops in each hole, if there is one.
+fn handful_cell(rules: &Rules, mover: Seat) -> Option<usize> {
+    let Some(Number::Register(slot)) = &rules.handful else { return None };
+    match slot {
+        Slot::Game(id) => Some(rules.register(*id).cells.start),
+        Slot::Seat(id, who) if **who == Who::Mover => Some(rules.register(*id).cells.start + mover.index()),
+        _ => None,
+    }
+}
+
 fn unset<T>(length: usize) -> Vec<OnceLock<T>> {
     std::iter::repeat_with(OnceLock::new).take(length).collect()
 }
@@ -275,7 +289,6 @@ impl Way {
                 events: Default::default(),
                 effects: unset(rules.actions.len()),
                 has_path: OnceLock::new(),
-                handful: OnceLock::new(),
                 moves: OnceLock::new(),
                 refusals: OnceLock::new(),
                 choices: unset(rules.actions.len()),

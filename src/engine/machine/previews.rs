@@ -27,7 +27,7 @@ impl Survey<'_, '_> {
         let mut waiting = each(among).flat_map(|at| places_in(unfold(asked[at], from)).map(move |place| (at, place)));
         let (mut moves, mut stops) = ([(0, Place::NONE); BOARDS], Stops::default());
         // A move that can be played to the next position is not endless, so that look needs no strides of its own.
-        // Some conditions are waived while moves are listed for another, so nothing is then traced for real play.
+        // While a condition such as `has a move` lists moves, some guards are waived, and no stride may be traced for real play.
         let aim = if look.halt == Halt::Endless && !self.machine.listing { Aim::Play } else { Aim::Look(look.horizon) };
         loop {
             let (mut taken, mut playing) = (stops.sowing, stops.sowing);

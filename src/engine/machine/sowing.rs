@@ -1,10 +1,9 @@
 //! Sows a lap seed by seed, for an observer or where the graph cannot. It reads the rules on a seed only if one may apply.
 
 use super::program::{Leaf, Test};
-use super::specialiser::Specialiser;
 use super::{SiteRule, Way};
 use crate::engine::turn::{Step, TurnRun};
-use crate::engine::{Cursor, Event, Interpreter, Number, Observer, Place, Rules, State};
+use crate::engine::{Cursor, Event, Interpreter, Observer, Place, Rules, State};
 
 /// For one place of one way: tests of single cells, one of which passes whenever a rule applies.
 pub(super) struct Alerts {
@@ -39,15 +38,6 @@ impl Interpreter<'_> {
             }
         }
         Some(Step::Landed)
-    }
-
-    /// The seeds that the rules want dropped where the hand is. `None` if the interpreter must work that out.
-    pub(in crate::engine) fn specialised_handful(&mut self, seeds: &Number, state: &State) -> Option<i32> {
-        let (rules, (way, site)) = (self.rules, self.is_specialised(state).then(|| self.site(state))?);
-        match site.handful.get_or_init(|| Specialiser::new(rules, way, site.here).amount(seeds)) {
-            Some(amount) => Some(self.measure(amount, state, site.here)),
-            None => self.gives_up_trace().then_some(1),
-        }
     }
 
     /// Gives the event whose rules may apply to a seed, if there is one. `None` if the hand would go right round idly.

@@ -247,6 +247,12 @@ impl Interpreter<'_> {
         }
     }
 
+    /// For the counter that says how many seeds go in each hole, if there is one.
+    #[inline(always)]
+    pub(in crate::engine) fn read_handful(&mut self, state: &State) {
+        self.read_all(super::handful_cell(self.rules, state.mover).into_iter());
+    }
+
     /// Passes on the value of a byte.
     #[inline(always)]
     pub(super) fn read_byte(&mut self, byte: usize, value: i32) -> i32 {

@@ -245,6 +245,7 @@ impl<'r> Interpreter<'r> {
         let (laps, checkpoints) = (image.laps(), image.bytes()[CHECKPOINTS] - first_checkpoint(leeway));
         let captured = u16::from(image.bytes()[CAPTURED]) - state.cursor.captured.min(HIGHEST_START.into());
         self.tally.laps += u64::from(laps) * self.tally.weight;
+        self.tally.checkpoints += u64::from(checkpoints) * self.tally.weight;
         self.tally.captures += u64::from(captured) * self.tally.weight;
         self.fuel -= i64::from(checkpoints) * CHECKPOINT_WORK;
         (laps, checkpoints)

@@ -37,9 +37,8 @@ const GRACE: u64 = 10_000_000;
 /// laps, and each would cost seconds at the usual limit.
 const MOVE_WORK: i64 = 2_000_000;
 
-const WORK_PER_LAP: u64 = 8;
-/// The interpreter's own units of work that make one, in a move that is dearer than its laps would suggest.
-const EFFORT_PER_WORK: u64 = 8;
+/// What is charged for each lap, each choice, and each seed on which a rule acts.
+const WORK_PER_CHECKPOINT: u64 = 3;
 
 pub struct Runner<'g> {
     pub start: &'g Game,
@@ -51,11 +50,16 @@ pub struct Runner<'g> {
     pub work: u64,
     /// The latest move was found to repeat.
     pub endless: bool,
+    /// Work is charged only for what happens in the game. What the interpreter does depends on how full its graph is,
+    /// and so on which thread had that before.
+    work_per_lap: u64,
+    work_per_legal_move: u64,
 }
 
 impl<'g> Runner<'g> {
     pub fn new(start: &'g Game) -> Self {
         let rules = start.rules();
+        let guards = rules.actions.iter().flat_map(|action| &action.guards).chain(&rules.restrictions);
         let mut runner = Self {
             start,
             interpreter: Interpreter::new(rules),
@@ -64,6 +68,10 @@ impl<'g> Runner<'g> {
             line: Vec::new(),
             work: 0,
             endless: false,
+            // A lap is taken to have as many seeds as the average hole.
+            work_per_lap: 2 + rules.total_seeds() as u64 / rules.board.holes() as u64 / 2,
+            // Looking ahead is not counted, so it is charged by the move.
+            work_per_legal_move: 1 + 4 * guards.filter(|guard| guard.looks_ahead || guard.lists_moves).count() as u64,
         };
         runner.interpreter.work_limit = MOVE_WORK;
         runner.restart();
@@ -96,15 +104,15 @@ impl<'g> Runner<'g> {
     }
 
     pub fn play_observed(&mut self, chosen: Move, observer: &mut impl Observer) {
-        let machine = &mut self.interpreter;
-        (machine.tally.laps, machine.tally.endless) = (0, 0);
-        machine.play_unchecked(&mut self.state, chosen, &mut self.history, observer);
+        let tally = &mut self.interpreter.tally;
+        (tally.laps, tally.checkpoints, tally.endless) = (0, 0, 0);
+        self.interpreter.play_unchecked(&mut self.state, chosen, &mut self.history, observer);
         self.line.push(chosen);
-        self.endless = machine.tally.endless > 0;
-        self.work += 10 + machine.rules.start.len() as u64 / 8;
-        self.work += (WORK_PER_LAP * machine.tally.laps).max(machine.work_done().max(0) as u64 / EFFORT_PER_WORK);
-        self.work += 8 * self.interpreter.take_proof_steps();
-        self.work += self.legal().len() as u64;
+        let tally = &self.interpreter.tally;
+        self.endless = tally.endless > 0;
+        self.work += self.work_per_lap * tally.laps + WORK_PER_CHECKPOINT * tally.checkpoints;
+        self.work += 10 + self.rules().start.len() as u64 / 8 + 8 * self.interpreter.take_proof_steps();
+        self.work += self.legal().len() as u64 * self.work_per_legal_move;
         if self.verdict() == Some(Verdict::Undecided) {
             self.work += self.interpreter.work_limit as u64 / 2;
         }

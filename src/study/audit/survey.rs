@@ -72,6 +72,7 @@ pub fn survey(start: &Game, budget: &Budget) -> Survey {
     let guards: Vec<OriginId> = rules.guards().map(|guard| guard.origin).collect();
     Interpreter::new(rules).start(&mut Default::default(), &mut observer);
     let (mut has_choices, mut refusing) = (false, Vec::new());
+    // The graph may have counts from an earlier interpreter.
     runner.interpreter.take_firings();
     while sample.games < budget.games && budget.allows(runner.work) && (has_choices || sample.games == 0) {
         let mut random = Random::new(budget.seed, sample.games);
@@ -82,10 +83,12 @@ pub fn survey(start: &Game, budget: &Budget) -> Survey {
                 refusing.iter().for_each(|origin| observer.fired[origin.index()] = true);
             }
             has_choices |= runner.legal().len() > 1;
+            let chosen = random.pick(runner.legal());
             // Only a clash needs watching for, and play is much quicker unwatched.
-            match random.pick(runner.legal()) {
-                chosen if observer.captures.len() < 2 => runner.play(chosen),
-                chosen => runner.play_observed(chosen, &mut observer),
+            if observer.captures.len() < 2 {
+                runner.play(chosen);
+            } else {
+                runner.play_observed(chosen, &mut observer);
             }
             uses_stores = uses_stores || runner.state.stores(rules).iter().any(|&seeds| seeds > 0);
             if runner.endless {

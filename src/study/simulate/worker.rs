@@ -51,7 +51,9 @@ impl<'a> Worker<'a> {
     pub fn new(start: &'a Game, settings: &'a Settings, opening: u64, progress: &'a Progress) -> Self {
         let rules = start.rules();
         let mut judge = (!rules.refusers().is_empty()).then(|| Interpreter::new(rules));
-        judge.iter_mut().for_each(|judge| judge.lap_limit = settings.max_laps);
+        if let Some(judge) = &mut judge {
+            judge.lap_limit = settings.max_laps;
+        }
         let (counts, short) = (Counts::new(rules), vec![0; SHORT_GAME]);
         Self { start, settings, opening, progress, judge, refusing: Vec::new(), counts, short, batch: Batch::default() }
     }
