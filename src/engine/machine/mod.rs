@@ -245,16 +245,10 @@ fn often_leaves_tracks(rules: &Rules) -> bool {
 /// Whether each hole gets a fixed number of seeds, or as many as a counter says. Any other number would need so many
 /// reads that the graph would be slower than the interpreter.
 fn has_plain_handful(rules: &Rules) -> bool {
-    matches!(rules.handful, None | Some(Number::Literal(_))) || handful_cell(rules, Seat::SOUTH).is_some()
-}
-
-/// The cell of the counter that says how many seeds a mover drops in each hole, if there is one.
-fn handful_cell(rules: &Rules, mover: Seat) -> Option<usize> {
-    let Some(Number::Register(slot)) = &rules.handful else { return None };
-    match slot {
-        Slot::Game(id) => Some(rules.register(*id).cells.start),
-        Slot::Seat(id, who) if **who == Who::Mover => Some(rules.register(*id).cells.start + mover.index()),
-        _ => None,
+    match &rules.handful {
+        None | Some(Number::Literal(_) | Number::Register(Slot::Game(_))) => true,
+        Some(Number::Register(Slot::Seat(_, who))) => **who == Who::Mover,
+        _ => false,
     }
 }
 

@@ -9,8 +9,9 @@ use super::byte_set::{ByteSet, Criterion};
 use super::column::Column;
 use super::image::{BYTES, CAPTURED, CLOSED, FIRST_CELL, Image, LAP, LAP_ORIGIN, LIFTED, MARKS, ORIGIN};
 use super::layout::Layout;
+use crate::engine::interpreter::Scope;
 use crate::engine::lanes::Values;
-use crate::engine::{Interpreter, Place, State};
+use crate::engine::{Interpreter, Number, Place, State};
 
 /// A trace is given up once it has read this many bytes, or needs the very value of more than `MOST_COUNTS`.
 /// The graph would otherwise grow too large to be of use.
@@ -250,7 +251,10 @@ impl Interpreter<'_> {
     /// For the counter that says how many seeds go in each hole, if there is one.
     #[inline(always)]
     pub(in crate::engine) fn read_handful(&mut self, state: &State) {
-        self.read_all(super::handful_cell(self.rules, state.mover).into_iter());
+        if let (Some(_), Some(Number::Register(slot))) = (&self.trace, &self.rules.handful) {
+            let cell = self.cell(slot, state, Scope::of(state));
+            self.read_all(cell.into_iter());
+        }
     }
 
     /// Passes on the value of a byte.
