@@ -279,6 +279,11 @@ pub fn the_machine_agrees_on_handfuls() {
         format!("counter k starts 1\nsow {{ drop k; laps relay }}{counted}"),
         format!("counter k per player starts 1\nsow {{ drop k; laps relay }}{counted}"),
         "sow { drop 1 + seeds in opposite; laps relay }".to_owned(),
+        // The same seeds are captured again and again, so a move captures more than a byte can count.
+        "board 2 x 4\nstart 12 each\nremove capture\nendless move stops\n\
+         sow { stores none; laps relay; drop 1 + number of own holes where captured is <300..> }\n\
+         add rule back { on last seed; if count is <2..>; then take here; then move 60 from store to here }"
+            .to_owned(),
     ];
     for patch in patches {
         let ruleset = patched("kalah", &patch);
